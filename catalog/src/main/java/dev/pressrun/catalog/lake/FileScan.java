@@ -127,7 +127,7 @@ public final class FileScan {
                 .forEach("""
                 SELECT data_file_id, encode(path::VARCHAR), path_is_relative, file_size_bytes, record_count, begin_snapshot,
                             mapping_id, partition_id
-                FROM %s WHERE table_id = %d AND %s AND data_file_id >= %d ORDER BY data_file_id LIMIT %d
+                FROM %s WHERE table_id = %s AND %s AND data_file_id >= %s ORDER BY data_file_id LIMIT %s
                 """.formatted(lake.table("data_file"), table.ref().id(), lake.visible(), from, size), row -> {
                     LakePath written = directory.then(LakePath.of(decoded(row, 2), row, 3));
                     RelativePath path = written.under(lake.dataLocation())
@@ -195,7 +195,7 @@ public final class FileScan {
 
     /** A condition that holds for at least the batch's files. */
     private String among(SequencedMap<Long, Pending> batch) {
-        return "table_id = %d AND data_file_id BETWEEN %d AND %d"
+        return "table_id = %s AND data_file_id BETWEEN %s AND %s"
                         .formatted(
                                 table.ref().id(),
                                 batch.firstEntry().getKey(),

@@ -108,12 +108,12 @@ public final class Lake {
     }
 
     public Totals totals(TableRef table) throws IOException {
-        String live = "FROM %s WHERE table_id = %d AND %s".formatted(table("data_file"), table.id, visible());
+        String live = "FROM %s WHERE table_id = %s AND %s".formatted(table("data_file"), table.id, visible());
         String onLiveFiles = " IN (SELECT data_file_id " + live + ")";
         long deleted = engine().number("SELECT sum(delete_count)::BIGINT FROM %s WHERE %s AND data_file_id%s"
                 .formatted(table("delete_file"), visible(), onLiveFiles));
         if (has("inlined_delete_" + table.id)) {
-            deleted += engine().number("SELECT count(*) FROM %s WHERE begin_snapshot <= %d AND file_id%s"
+            deleted += engine().number("SELECT count(*) FROM %s WHERE begin_snapshot <= %s AND file_id%s"
                     .formatted(table("inlined_delete_" + table.id), snapshot, onLiveFiles));
         }
         long deletedRows = deleted;
@@ -132,7 +132,7 @@ public final class Lake {
     private long inlinedRows(TableRef table) throws IOException {
         long rows = 0;
         for (String name : engine().list(
-                        "SELECT DISTINCT table_name FROM %s WHERE table_id = %d"
+                        "SELECT DISTINCT table_name FROM %s WHERE table_id = %s"
                                 .formatted(table("inlined_data_tables"), table.id),
                         row -> text(row, 1))) {
             // By position, because format 1.1 renamed the three leading columns and a user's column may take their

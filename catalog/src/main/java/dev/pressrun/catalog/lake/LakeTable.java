@@ -35,7 +35,7 @@ public final class LakeTable {
                         """
                 SELECT begin_snapshot, end_snapshot, parent_column, column_id, column_name, column_type,
                     coalesce(nulls_allowed, true), initial_default
-                FROM %s WHERE table_id = %d ORDER BY column_order, column_id, begin_snapshot
+                FROM %s WHERE table_id = %s ORDER BY column_order, column_id, begin_snapshot
                 """.formatted(lake.table("column"), ref.id()),
                         row -> new ColumnRow(
                                 Span.read(row, 1),
@@ -55,7 +55,7 @@ public final class LakeTable {
                 .list(
                         """
                 SELECT partition_id, i.begin_snapshot, i.end_snapshot, c.partition_key_index, c.column_id, c.transform
-                FROM %s i JOIN %s c USING (partition_id, table_id) WHERE table_id = %d ORDER BY c.partition_key_index
+                FROM %s i JOIN %s c USING (partition_id, table_id) WHERE table_id = %s ORDER BY c.partition_key_index
                 """.formatted(lake.table("partition_info"), lake.table("partition_column"), ref.id()),
                         row -> new KeyRow(
                                 row.getLong(1),
@@ -123,7 +123,7 @@ public final class LakeTable {
         } else {
             lake.engine()
                     .forEach(
-                            "SELECT target_field_id, source_name FROM %s WHERE mapping_id = %d"
+                            "SELECT target_field_id, source_name FROM %s WHERE mapping_id = %s"
                                     .formatted(lake.table("name_mapping"), file.mappingId()),
                             row -> names.put(row.getLong(1), Lake.text(row, 2)));
         }
