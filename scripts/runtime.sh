@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # Sourced by the scripts that build: the trimmed Java runtime that the command and both images run on.
 
+# Not jdk.jfr: where DuckDB's driver finds the flight recorder it starts it, which takes longer than checking an edition.
 RUNTIME_MODULES=java.base,java.compiler,java.instrument,java.logging,java.management,java.naming,java.net.http
-RUNTIME_MODULES+=,java.security.jgss,java.sql,java.sql.rowset,java.xml,jdk.httpserver,jdk.jfr,jdk.management
+RUNTIME_MODULES+=,java.security.jgss,java.sql,java.sql.rowset,java.xml,jdk.httpserver,jdk.management
 RUNTIME_MODULES+=,jdk.naming.dns,jdk.net,jdk.unsupported,jdk.zipfs
 
 # conda-forge's JDK cannot be linked, so it is taken whole, with the C++ and zlib libraries of its environment.
