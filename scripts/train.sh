@@ -37,7 +37,7 @@ until AWS_ENDPOINT_URL=$(grep -om1 'https://127.0.0.1:[0-9]*' "$work/log"); do
 done
 export AWS_ENDPOINT_URL
 if ! is_fresh training "$sample"; then
-  producer seal "$work/catalog" sample --figure 1 --metadata-size $((20 << 20)) --then release >/dev/null
+  producer seal "$work/catalog" sample --figure 1 --metadata-size $((40 << 20)) --then release >/dev/null
   dist/bin/pressrun push "$work/catalog" s3://training >/dev/null
   mark_fresh training "$sample"
 fi

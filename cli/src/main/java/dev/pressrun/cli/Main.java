@@ -3,7 +3,6 @@ package dev.pressrun.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pressrun.catalog.duckdb.Engine;
 import dev.pressrun.catalog.id.Durations;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.Printable;
@@ -13,7 +12,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -47,10 +45,7 @@ public final class Main {
         // Not System.out, which would hide a failed write and follow the locale's encoding.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-        if (args.length > 0
-                && List.of("tables", "files", "diff", "check", "export").contains(args[0])) {
-            Engine.preload();
-        }
+        Warmup.startFor(args.length == 0 ? "" : args[0]);
         System.exit(run(out, err, args));
     }
 

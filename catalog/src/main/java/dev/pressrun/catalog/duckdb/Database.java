@@ -3,6 +3,7 @@ package dev.pressrun.catalog.duckdb;
 import dev.pressrun.catalog.duckdb.DuckDbException.Kind;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -11,16 +12,9 @@ import java.util.Map;
  * so no expression stored in the file is ever run.
  */
 public final class Database implements AutoCloseable {
-    private record Name(String schema, String table) {
-        Name {
-            schema = schema.toLowerCase(Locale.ROOT);
-            table = table.toLowerCase(Locale.ROOT);
-        }
-    }
-
     private final Engine engine;
     private final String alias;
-    private final Map<Name, Boolean> holdsOnlyData = new HashMap<>();
+    private final Map<List<String>, Boolean> holdsOnlyData = new HashMap<>();
 
     Database(Engine engine, String alias) {
         this.engine = engine;
@@ -32,12 +26,12 @@ public final class Database implements AutoCloseable {
     }
 
     public boolean has(String schema, String table) throws IOException {
-        return relations().containsKey(new Name(schema, table));
+        return relations().containsKey(name(schema, table));
     }
 
     /** The table's name for use in SQL. */
     public String table(String schema, String table) throws IOException {
-        Boolean plain = relations().get(new Name(schema, table));
+        Boolean plain = relations().get(name(schema, table));
         if (plain == null) {
             throw new DuckDbException(Kind.BAD_FILE, "it has no table " + schema + "." + table);
         }
@@ -50,7 +44,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** Not from duckdb_columns() or information_schema: those bind every view, which runs what it names. */
-    private Map<Name, Boolean> relations() throws IOException {
+    private Map<List<String>, Boolean> relations() throws IOException {
         if (holdsOnlyData.isEmpty()) {
             engine.forEach(
                     """
@@ -59,9 +53,14 @@ public final class Database implements AutoCloseable {
                     UNION ALL SELECT schema_name, view_name, false FROM duckdb_views() WHERE database_name = '%1$s'
                     """.formatted(alias),
                     row -> holdsOnlyData.merge(
-                            new Name(row.getString(1), row.getString(2)), row.getBoolean(3), Boolean::logicalAnd));
+                            name(row.getString(1), row.getString(2)), row.getBoolean(3), Boolean::logicalAnd));
         }
         return holdsOnlyData;
+    }
+
+    /** Not a record: a new JVM takes longer to generate one's hashCode than DuckDB takes to list the tables. */
+    private static List<String> name(String schema, String table) {
+        return List.of(schema.toLowerCase(Locale.ROOT), table.toLowerCase(Locale.ROOT));
     }
 
     @Override

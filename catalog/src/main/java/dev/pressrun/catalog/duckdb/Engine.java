@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,6 +17,7 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.duckdb.DuckDBDriver;
 
 /**
  * An in-memory DuckDB that can open only the paths it was started with. It loads no extension, its settings are locked,
@@ -55,15 +55,14 @@ public final class Engine implements AutoCloseable {
         this.limits = limits;
     }
 
-    /** Loads DuckDB's library in the background, for a command that has other things to do first. */
-    public static void preload() {
-        Thread.ofPlatform().daemon().start(() -> {
-            try {
-                DriverManager.getDriver("jdbc:duckdb:");
-            } catch (SQLException | LinkageError _) {
-                // Starting an engine reports it.
-            }
-        });
+    /** Loads DuckDB's driver and library ahead of the first engine. */
+    public static void load() {
+        try {
+            Class.forName(DuckDBDriver.class.getName());
+            Class.forName("org.duckdb.DuckDBNative");
+        } catch (ClassNotFoundException | LinkageError _) {
+            // Starting an engine reports it.
+        }
     }
 
     /** An engine that can {@link #attach} these files. Give real paths: a link's target is not allowed by its name. */
@@ -91,7 +90,7 @@ public final class Engine implements AutoCloseable {
         options.setProperty("autoload_known_extensions", "false");
         Engine engine;
         try {
-            engine = new Engine(DriverManager.getConnection("jdbc:duckdb:", options), limits);
+            engine = new Engine(new DuckDBDriver().connect("jdbc:duckdb:", options), limits);
         } catch (SQLException | LinkageError e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
             throw new DuckDbException(Kind.ENVIRONMENT, "DuckDB did not start: " + cause.getMessage());
@@ -99,7 +98,7 @@ public final class Engine implements AutoCloseable {
         try {
             engine.execute("""
                     SET %s = [%s];
-                    SET max_execution_time = %d;
+                    SET max_execution_time = %s;
                     SET TimeZone = 'UTC';
                     SET preserve_insertion_order = false;
                     SET enable_external_file_cache = false;

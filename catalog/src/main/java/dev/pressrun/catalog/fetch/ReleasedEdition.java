@@ -8,6 +8,7 @@ import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.inventory.Choice;
 import dev.pressrun.catalog.inventory.Entry;
+import dev.pressrun.catalog.inventory.InventoryReader;
 import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.lake.LakeIndex;
 import dev.pressrun.catalog.manifest.Manifest;
@@ -48,7 +49,7 @@ public final class ReleasedEdition {
     public static ReleasedEdition find(
             Store store, ProductId product, @Nullable EditionId edition, @Nullable String schemaVersion)
             throws IOException {
-        return new ReleasedEdition(store, Choice.find(store, product, edition, schemaVersion));
+        return new ReleasedEdition(store, Choice.find(new InventoryReader(store), product, edition, schemaVersion));
     }
 
     /** Another edition of the product, by the same Inventory version. */

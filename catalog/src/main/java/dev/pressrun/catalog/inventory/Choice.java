@@ -4,7 +4,6 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
-import dev.pressrun.catalog.store.Store;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,13 +13,12 @@ import org.jspecify.annotations.Nullable;
 public record Choice(Leaf leaf, ProductId product, EditionId edition, Sha256 manifestSha256, String schemaVersion) {
     /** The named edition or, given none, the live one. */
     public static Choice find(
-            Store store, ProductId product, @Nullable EditionId edition, @Nullable String schemaVersion)
+            InventoryReader reader, ProductId product, @Nullable EditionId edition, @Nullable String schemaVersion)
             throws IOException {
-        var reader = new InventoryReader(store);
         // A product whose every edition is under embargo is a secret too.
         Leaf leaf = reader.leaf(reader.refresh(), product)
                 .filter(found -> found.editions().stream().anyMatch(entry -> entry.state() != State.EMBARGOED))
-                .orElseThrow(() -> new InventoryException("the Inventory at " + store.url()
+                .orElseThrow(() -> new InventoryException("the Inventory at " + reader.url()
                         + " has no released edition of a product " + Printable.quote(product.value())
                         + ": it is unknown or still embargoed; \"pressrun inventory\" lists the live ones"));
         return of(leaf, product, edition == null ? live(leaf, product, schemaVersion) : named(leaf, product, edition));

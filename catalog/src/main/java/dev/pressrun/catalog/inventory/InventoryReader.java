@@ -74,6 +74,10 @@ public final class InventoryReader {
         return root != null && rest != null && isUnchanged(rest) ? root : refresh();
     }
 
+    String url() {
+        return store.url();
+    }
+
     public Optional<Root> held() {
         return Optional.ofNullable(held);
     }

@@ -63,6 +63,16 @@ public final class Gate {
         return read;
     }
 
+    /** What is read through it need not be read again for {@link #admit}. */
+    synchronized InventoryReader reader() throws IOException {
+        Store open = origin.store();
+        if (reader == null || !open.equals(store)) {
+            store = open;
+            reader = new InventoryReader(open);
+        }
+        return reader;
+    }
+
     private static Optional<String> refusal(EditionKey key, Entry entry) {
         if (entry.state() == State.EMBARGOED) {
             return Optional.of("the Inventory has not released this edition");
@@ -92,12 +102,8 @@ public final class Gate {
 
     private @Nullable Snapshot poll() throws InterruptedIOException {
         try {
-            Store open = origin.store();
-            if (reader == null || !open.equals(store)) {
-                store = open;
-                reader = new InventoryReader(open);
-            }
-            return new Snapshot(reader, reader.poll());
+            InventoryReader open = reader();
+            return new Snapshot(open, open.poll());
         } catch (IOException _) {
             // A cancelled read must not pass for an unreadable Inventory with the editions that share it.
             Waits.checkCancelled();

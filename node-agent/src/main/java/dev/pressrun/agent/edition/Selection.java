@@ -6,7 +6,7 @@ import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.inventory.Choice;
-import dev.pressrun.catalog.store.Store;
+import dev.pressrun.catalog.inventory.InventoryReader;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +15,8 @@ public record Selection(
         ProductId product,
         @Nullable EditionId edition,
         @Nullable String schemaVersion) {
-    public Assignment.Entry resolve(Store store, Assignment.Layout layout) throws IOException {
-        Choice choice = Choice.find(store, product, edition, schemaVersion);
+    Assignment.Entry resolve(InventoryReader inventory, Assignment.Layout layout) throws IOException {
+        Choice choice = Choice.find(inventory, product, edition, schemaVersion);
         return new Assignment.Entry(
                 choice.edition(),
                 choice.manifestSha256(),

@@ -11,7 +11,6 @@ import dev.pressrun.agent.volume.Shown;
 import dev.pressrun.agent.volume.Volume;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Report;
-import dev.pressrun.catalog.duckdb.Engine;
 import dev.pressrun.catalog.id.ProductId;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,8 +30,8 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
     public record Result(Shown shown, long bytes, boolean switched) {}
 
     public Result run(Consumer<Report.Bytes> progress) throws IOException {
-        var want = new Want(selection.product(), selection.resolve(origin.store(), layout), origin);
-        Engine.preload();
+        var gate = new Gate(origin);
+        var want = new Want(selection.product(), selection.resolve(gate.reader(), layout), origin);
         try (Volume volume = Volume.open(into)) {
             var showcase = new Showcase(volume);
             Set<EditionKey> before = EditionKey.of(showcase.shown());
@@ -49,7 +48,7 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
                 new Puller(volume, shelf, supply, Disk.of(volume), Inspector.inProcess())
                         .prepare(want, _ -> true, () -> {});
                 // A long pull leaves time for a withdrawal.
-                new Gate(origin).admit(want.key(), System.nanoTime());
+                gate.admit(want.key(), System.nanoTime());
             } catch (EditionFault | Refused e) {
                 // Anything else keeps what has arrived, for the next try.
                 collect(shelf, before);

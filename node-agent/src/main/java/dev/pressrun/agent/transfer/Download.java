@@ -28,6 +28,7 @@ final class Download {
     private static final int TRANSFERS = 3;
     private static final int TRIES_WITHOUT_PROGRESS = 3;
     private static final int PARALLEL_RANGES = 16;
+    private static final long KEPT_IN_MEMORY = 32 << 20;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
     private final Order order;
@@ -137,9 +138,12 @@ final class Download {
         }
     }
 
-    private static void follow(FileChannel channel, Ranges ranges, Hashes.Sink digest) throws IOException {
+    private void follow(FileChannel channel, Ranges ranges, Hashes.Sink digest) throws IOException {
         for (int index = 0; index < ranges.count() && ranges.waitFor(index); index++) {
             Hashes.read(channel, ranges.start(index), ranges.end(index), digest);
+            if (order.file().size() > KEPT_IN_MEMORY) {
+                PageCache.release(partial, ranges.end(index));
+            }
         }
     }
 
