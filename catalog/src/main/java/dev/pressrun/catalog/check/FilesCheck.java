@@ -3,8 +3,8 @@ package dev.pressrun.catalog.check;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.manifest.Manifest;
+import dev.pressrun.catalog.manifest.Sums;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,18 +13,14 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
 
 /** The {@code files} check. It reads nothing that a link puts outside the product's directory. */
 final class FilesCheck {
-    private static final int BUFFER = 256 << 10;
     private static final Pattern EXEMPT =
             Pattern.compile("manifest\\.json(\\.sig|\\.tmp)?|\\.manifest\\.json\\.\\d+\\.[0-9a-f]{32}\\.tmp");
 
@@ -113,18 +109,9 @@ final class FilesCheck {
     }
 
     private void compareDigests(Manifest.File file, Path path) throws IOException {
-        MessageDigest sha256 = Sha256.newDigest();
-        var crc = new CRC32C();
-        byte[] buffer = new byte[Math.clamp(file.size(), 1, BUFFER)];
         try (InputStream in = Files.newInputStream(path)) {
-            for (int n = in.read(buffer); n >= 0; n = in.read(buffer)) {
-                sha256.update(buffer, 0, n);
-                crc.update(buffer, 0, n);
-            }
+            file.contentFault(Sums.of(in)).ifPresent(fault -> refuse(file, fault));
         }
-        String hash = Sha256.finish(sha256).hex();
-        String checksum = HexFormat.of().toHexDigits((int) crc.getValue());
-        file.contentFault(hash, checksum).ifPresent(fault -> refuse(file, fault));
     }
 
     private boolean missing(Manifest.File file) {

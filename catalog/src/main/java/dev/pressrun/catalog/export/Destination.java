@@ -8,17 +8,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.id.RelativePath;
-import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.manifest.RemoteCheck;
+import dev.pressrun.catalog.manifest.Sums;
 import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.WritableStore;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.security.DigestInputStream;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,8 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /**
  * The directory or prefix that one export owns. Before its first change it puts down a marker and takes away the receipt,
@@ -44,20 +39,6 @@ final class Destination {
     /** What an export is of. The marker holds this, and the receipt starts with the same fields. */
     record Claim(String productId, String editionId, String manifestSha256, List<Named> tables) {
         record Named(String name) {}
-    }
-
-    private record Sums(long size, String sha256, String crc32c) {
-        static Sums of(Store store, RelativePath key) throws IOException {
-            var crc = new CRC32C();
-            try (Store.Range range = store.open(key, 0, Long.MAX_VALUE, null);
-                    var in = new DigestInputStream(new CheckedInputStream(range.body(), crc), Sha256.newDigest())) {
-                long size = in.transferTo(OutputStream.nullOutputStream());
-                return new Sums(
-                        size,
-                        Sha256.finish(in.getMessageDigest()).hex(),
-                        HexFormat.of().toHexDigits((int) crc.getValue()));
-            }
-        }
     }
 
     private final WritableStore store;
@@ -103,18 +84,19 @@ final class Destination {
                 piece.directory() + String.format(Locale.ROOT, "/part-%05d-%d", ordinal, index) + suffix);
         var disk = new DirectoryStore(requireNonNull(piece.file().getParent()));
         var name = new RelativePath(String.valueOf(piece.file().getFileName()));
-        Sums sums = Sums.of(disk, name);
+        Sums sums = sums(disk, name);
         boolean present = leftovers.remove(key.value());
         if (!present || !holds(key, sums)) {
             mark();
             delete(present ? List.of(key.value()) : List.of());
             // An upload that is sent again after a lost answer finds its own first attempt.
-            if (!store.upload(key, new WritableStore.Content(disk, name, sums.size, sums.crc32c), _ -> {})
+            if (!store.upload(key, new WritableStore.Content(disk, name, sums.size(), sums.crc32c()), _ -> {})
                     && !holds(key, sums)) {
                 throw foreign(key.value());
             }
         }
-        return new Receipt.File(key.value(), sums.size, piece.rows(), sums.sha256, source.value(), piece.rewritten());
+        return new Receipt.File(
+                key.value(), sums.size(), piece.rows(), sums.sha256(), source.value(), piece.rewritten());
     }
 
     void finish(Receipt receipt) throws IOException {
@@ -130,7 +112,7 @@ final class Destination {
     }
 
     private boolean isReceipt(byte[] bytes) throws IOException {
-        return Sums.of(store.reader(), RECEIPT).sha256.equals(Sha256.of(bytes).hex());
+        return sums(store.reader(), RECEIPT).equals(Sums.of(bytes));
     }
 
     private synchronized void mark() throws IOException {
@@ -148,16 +130,17 @@ final class Destination {
     /** By the store's own checksum if it keeps one, and otherwise by reading the object. */
     private boolean holds(RelativePath key, Sums sums) throws IOException {
         Optional<Store.ObjectInfo> object = store.reader().head(key);
-        var wanted = new Manifest.File(
-                key,
-                sums.size,
-                Map.of("sha256", sums.sha256, "crc32c", sums.crc32c),
-                Manifest.Root.DATA,
-                Manifest.Tier.REMOTE);
+        var wanted = new Manifest.File(key, sums.size(), sums.digests(), Manifest.Root.DATA, Manifest.Tier.REMOTE);
         return object.isPresent()
                 && RemoteCheck.difference(wanted, object.get()).isEmpty()
                 && (RemoteCheck.sharesDigest(wanted, object.get())
-                        || Sums.of(store.reader(), key).equals(sums));
+                        || sums(store.reader(), key).equals(sums));
+    }
+
+    private static Sums sums(Store store, RelativePath key) throws IOException {
+        try (Store.Range range = store.open(key, 0, Long.MAX_VALUE, null)) {
+            return Sums.of(range.body());
+        }
     }
 
     private void delete(List<String> keys) throws IOException {

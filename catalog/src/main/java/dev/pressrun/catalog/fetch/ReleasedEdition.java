@@ -13,13 +13,13 @@ import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.lake.LakeIndex;
 import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.manifest.Manifests;
+import dev.pressrun.catalog.manifest.Sums;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -123,7 +123,7 @@ public final class ReleasedEdition {
 
     private void transfer(RelativePath key, Manifest.File file, Path target, LongConsumer bytesRead)
             throws IOException {
-        MessageDigest sha256 = Sha256.newDigest();
+        var sums = new Sums.Running();
         try (Store.Range range = store.open(key, 0, Long.MAX_VALUE, null);
                 OutputStream out = Files.newOutputStream(target)) {
             Optional<String> fault = file.sizeFault(range.objectSize());
@@ -132,12 +132,12 @@ public final class ReleasedEdition {
             }
             byte[] buffer = new byte[Math.clamp(file.size(), 1, BUFFER)];
             for (int n = range.body().read(buffer); n >= 0; n = range.body().read(buffer)) {
-                sha256.update(buffer, 0, n);
+                sums.update(buffer, n);
                 out.write(buffer, 0, n);
                 bytesRead.accept(n);
             }
         }
-        if (!Sha256.finish(sha256).hex().equals(file.sha256())) {
+        if (!sums.finish().sha256().equals(file.sha256())) {
             throw damaged(key, "does not have the SHA-256 that the manifest lists");
         }
     }

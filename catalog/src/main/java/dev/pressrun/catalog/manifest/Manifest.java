@@ -76,8 +76,8 @@ public record Manifest(
         }
 
         /** The same for the two digests that a copy must match. */
-        public Optional<String> contentFault(String sha256, String crc32c) {
-            return digestFault("sha256", sha256).or(() -> digestFault("crc32c", crc32c));
+        public Optional<String> contentFault(Sums sums) {
+            return digestFault("sha256", sums.sha256()).or(() -> digestFault("crc32c", sums.crc32c()));
         }
 
         /** The file's name in a finding. */

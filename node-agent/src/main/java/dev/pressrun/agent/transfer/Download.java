@@ -1,8 +1,8 @@
 package dev.pressrun.agent.transfer;
 
-import dev.pressrun.agent.transfer.Hashes.Sums;
 import dev.pressrun.agent.volume.PublicFiles;
 import dev.pressrun.catalog.id.Printable;
+import dev.pressrun.catalog.manifest.Sums;
 import dev.pressrun.catalog.parallel.Parallel;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreException;
@@ -65,7 +65,7 @@ final class Download {
                 firstAnswer = new CountDownLatch(1);
                 channel.truncate(order.file().size());
                 Sums sums = order.file().size() <= Ranges.SIZE ? atOnce(writer) : inRanges(channel, writer);
-                Optional<String> difference = sums.fault(order.file());
+                Optional<String> difference = order.file().contentFault(sums);
                 if (difference.isEmpty()) {
                     return;
                 }
@@ -90,7 +90,7 @@ final class Download {
     }
 
     private Sums atOnce(DirtyPages.Writer writer) throws IOException {
-        var hashes = new Hashes();
+        var hashes = new Sums.Running();
         order.received().set(0);
         lanes.run(buffer -> {
             copy(writer, 0, order.file().size(), buffer, hashes::update);
@@ -100,7 +100,7 @@ final class Download {
     }
 
     private Sums inRanges(FileChannel channel, DirtyPages.Writer writer) throws IOException {
-        var hashes = new Hashes();
+        var hashes = new Sums.Running();
         try (var ranges = new Ranges(journal, order.file().size(), channel.size())) {
             order.received().set(ranges.heldBytes());
             List<Step> jobs = List.of(() -> fetch(writer, ranges), () -> follow(channel, ranges, hashes::update));

@@ -1,39 +1,25 @@
 package dev.pressrun.agent.transfer;
 
 import dev.pressrun.agent.volume.Volume;
-import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.manifest.Manifest;
+import dev.pressrun.catalog.manifest.Sums;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.util.HexFormat;
-import java.util.Optional;
-import java.util.zip.CRC32C;
 
-/** A file's digests in the making. The manifest's MD5 is left out: it would treble the cost and prove nothing more. */
+/** Reads files on the volume for hashing. */
 final class Hashes {
     static final int BUFFER = 128 << 10;
-
-    /** Short calls get the digests' intrinsics compiled within the first megabytes, and long ones do not. */
-    private static final int STEP = 4 << 10;
-
-    record Sums(String sha256, String crc32c) {
-        Optional<String> fault(Manifest.File file) {
-            return file.contentFault(sha256, crc32c);
-        }
-    }
 
     @FunctionalInterface
     interface Sink {
         void accept(byte[] bytes, int length) throws IOException;
     }
 
-    private final MessageDigest sha256 = Sha256.newDigest();
-    private final CRC32C crc32c = new CRC32C();
+    private Hashes() {}
 
     /** Whether the path holds exactly the listed file. One that cannot be read does not. */
     static boolean verify(Path path, Manifest.File file) throws IOException {
@@ -44,9 +30,9 @@ final class Hashes {
             if (channel.size() != file.size()) {
                 return false;
             }
-            var hashes = new Hashes();
+            var hashes = new Sums.Running();
             read(channel, 0, file.size(), hashes::update);
-            return hashes.finish().fault(file).isEmpty();
+            return file.contentFault(hashes.finish()).isEmpty();
         } catch (FileSystemException | EOFException _) {
             return false;
         }
@@ -65,16 +51,5 @@ final class Hashes {
                 Thread.yield();
             }
         }
-    }
-
-    void update(byte[] bytes, int length) {
-        for (int at = 0; at < length; at += STEP) {
-            sha256.update(bytes, at, Math.min(STEP, length - at));
-        }
-        crc32c.update(bytes, 0, length);
-    }
-
-    Sums finish() {
-        return new Sums(Sha256.finish(sha256).hex(), HexFormat.of().toHexDigits((int) crc32c.getValue()));
     }
 }

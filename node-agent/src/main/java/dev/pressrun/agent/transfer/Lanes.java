@@ -9,7 +9,7 @@ import java.util.concurrent.Semaphore;
 
 /** Bounds the transfers that run at once, of all files together, and lends each its buffer. */
 final class Lanes {
-    private static final int COUNT = 32;
+    static final int COUNT = 32;
 
     private final Semaphore free = new Semaphore(COUNT, true);
     private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();

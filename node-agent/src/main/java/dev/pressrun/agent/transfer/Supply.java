@@ -7,6 +7,7 @@ import dev.pressrun.agent.volume.PublicFiles;
 import dev.pressrun.agent.volume.Volume;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.manifest.Manifest;
+import dev.pressrun.catalog.manifest.Sums;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -165,13 +166,13 @@ public final class Supply {
             if (from.size() != order.file().size()) {
                 return false;
             }
-            var hashes = new Hashes();
+            var hashes = new Sums.Running();
             order.received().set(0);
             pages.copy(from, to, order.file().size(), (bytes, length) -> {
                 hashes.update(bytes, length);
                 order.received().addAndGet(length);
             });
-            return hashes.finish().fault(order.file()).isEmpty();
+            return order.file().contentFault(hashes.finish()).isEmpty();
         } catch (IOException _) {
             Waits.checkCancelled();
             return false;
