@@ -2,7 +2,6 @@ package dev.pressrun.catalog.check;
 
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.manifest.Manifest;
-import dev.pressrun.catalog.manifest.Manifests;
 import dev.pressrun.catalog.store.Store;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,13 +15,12 @@ public final class CheckRequest {
     DataFiles data = new DataFiles.Beside();
     Predicate<Manifest.File> hashed = _ -> false;
     boolean lazyMayBeAbsent;
-    Manifests.@Nullable Fetched manifest;
+
+    @Nullable
+    Manifest manifest;
 
     @Nullable
     String schemaVersion;
-
-    @Nullable
-    Stamps stamps;
 
     private CheckRequest(Path directory) {
         this.directory = directory;
@@ -46,23 +44,9 @@ public final class CheckRequest {
         return this;
     }
 
-    /**
-     * Runs {@code open} if a stamp vouches for the manifest. Otherwise runs {@code receive}, and stamps a clean, whole
-     * edition. For a staged edition leave this out, and call {@link Stamps#write} once it is in place.
-     */
-    public CheckRequest stamps(Stamps stamps) {
-        this.stamps = stamps;
-        return this;
-    }
-
     /** Checks against this manifest, for a directory in which {@code manifest.json} has not landed yet. */
-    public CheckRequest manifest(Manifests.Fetched manifest) {
+    public CheckRequest manifest(Manifest manifest) {
         this.manifest = manifest;
-        return this;
-    }
-
-    public CheckRequest dataIn(Path directory) {
-        data = new DataFiles.In(directory);
         return this;
     }
 

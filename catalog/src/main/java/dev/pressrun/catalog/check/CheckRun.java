@@ -4,15 +4,11 @@ import dev.pressrun.catalog.duckdb.Database;
 import dev.pressrun.catalog.duckdb.DuckDbException;
 import dev.pressrun.catalog.duckdb.DuckDbHeader;
 import dev.pressrun.catalog.duckdb.Engine;
-import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.Keys;
-import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.RelativePath;
-import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.lake.Lake;
 import dev.pressrun.catalog.manifest.Manifest;
-import dev.pressrun.catalog.manifest.Manifests;
 import dev.pressrun.catalog.manifest.RemoteCheck;
 import dev.pressrun.catalog.manifest.VersionGates;
 import dev.pressrun.catalog.store.Store;
@@ -34,7 +30,7 @@ final class CheckRun {
 
     private final CheckRequest request;
     private final Findings findings = new Findings();
-    private Profile profile;
+    private final Profile profile;
     private String check = Findings.FILES;
     private String database = Manifest.METADATA;
     private String dataLocation = "";
@@ -46,30 +42,11 @@ final class CheckRun {
 
     Outcome.Verdict run(Engines engines) throws IOException {
         findings.running(Findings.MANIFEST);
-        Optional<Manifests.Fetched> read = readManifest();
-        if (read.isEmpty()) {
-            return findings.verdict(profile);
-        }
-        Manifest manifest = read.get().manifest();
-        Stamps stamps = request.stamps;
-        if (stamps == null) {
-            return inspect(manifest, engines);
-        }
-        if (!ProductId.isValid(manifest.productId()) || !EditionId.isValid(manifest.editionId())) {
-            findings.add(Findings.MANIFEST, Keys.MANIFEST, "its product_id and edition_id must be plain names");
-            return findings.verdict(profile);
-        }
-        var product = new ProductId(manifest.productId());
-        var edition = new EditionId(manifest.editionId());
-        profile = stamps.vouchesFor(product, edition, read.get().sha256()) ? Profile.OPEN : Profile.RECEIVE;
-        Outcome.Verdict verdict = inspect(manifest, engines);
-        if (verdict.earnsStamp()) {
-            stamps.write(product, edition, read.get().sha256(), verdict);
-        }
-        return verdict;
+        Optional<Manifest> read = readManifest();
+        return read.isEmpty() ? findings.verdict(profile) : inspect(read.get(), engines);
     }
 
-    private Optional<Manifests.Fetched> readManifest() throws IOException {
+    private Optional<Manifest> readManifest() throws IOException {
         if (request.manifest != null) {
             return Optional.of(request.manifest);
         }
@@ -83,8 +60,7 @@ final class CheckRun {
             return Optional.empty();
         }
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(Manifest.MAX_BYTES + 1);
-            return Optional.of(new Manifests.Fetched(Manifest.decode(bytes), bytes, Sha256.of(bytes)));
+            return Optional.of(Manifest.decode(in.readNBytes(Manifest.MAX_BYTES + 1)));
         } catch (FormatException e) {
             findings.add(
                     Findings.MANIFEST,
@@ -120,9 +96,11 @@ final class CheckRun {
 
     private void checkData(Manifest manifest, FilesCheck files) throws IOException {
         switch (request.data) {
-            case DataFiles.Beside() -> checkLocalData(files, files.dataDirectory());
-            case DataFiles.In(Path data) ->
-                checkLocalData(files, Files.isDirectory(data) ? data.toRealPath() : data.toAbsolutePath());
+            case DataFiles.Beside() -> {
+                Path data = files.dataDirectory();
+                dataLocation = data.toString();
+                files.dataFiles(data);
+            }
             case DataFiles.Checked(String location) -> dataLocation = location;
             case DataFiles.Remote(Store store, RelativePath edition) -> {
                 findings.running(RemoteCheck.NAME);
@@ -136,11 +114,6 @@ final class CheckRun {
                         .forEach(findings::add);
             }
         }
-    }
-
-    private void checkLocalData(FilesCheck files, Path data) throws IOException {
-        dataLocation = data.toString();
-        files.dataFiles(data);
     }
 
     private boolean passesGates(Manifest manifest, Path directory) throws IOException {

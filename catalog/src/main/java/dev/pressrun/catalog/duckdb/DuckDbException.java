@@ -21,7 +21,7 @@ public final class DuckDbException extends IOException {
     private final Kind kind;
 
     public DuckDbException(Kind kind, String message) {
-        super(Printable.of(message.length() > MESSAGE_LIMIT ? message.substring(0, MESSAGE_LIMIT) + "..." : message));
+        super(Printable.cut(message, MESSAGE_LIMIT));
         this.kind = kind;
     }
 

@@ -29,10 +29,15 @@ public final class Printable {
 
     /** As {@link #of}, for no more than the first {@code limit} characters. */
     public static String cut(String text, int limit) {
+        return of(shorten(text, limit));
+    }
+
+    /** The first {@code limit} characters as they are, but never half of one. */
+    public static String shorten(String text, int limit) {
         if (text.length() <= limit) {
-            return of(text);
+            return text;
         }
-        return of(text.substring(0, Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit)) + "...";
+        return text.substring(0, Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit) + "...";
     }
 
     private static boolean isPlainAscii(String text) {

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.manifest.Finding;
 import dev.pressrun.catalog.manifest.Manifest;
-import dev.pressrun.catalog.manifest.Manifests;
 import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreAccess;
@@ -238,42 +239,34 @@ class EditionCheckerTest {
         Files.delete(staged.resolve("manifest.json"));
         Files.delete(staged.resolve("search/part-0.bin"));
         CheckRequest request = CheckRequest.of(staged)
-                .manifest(new Manifests.Fetched(Manifest.decode(bytes), bytes, Sha256.of(bytes)))
-                .dataIn(edition.dataDirectory())
-                .stamps(new Stamps(temp.resolve("verified")));
+                .manifest(Manifest.decode(bytes))
+                .dataAlreadyChecked(edition.dataDirectory().toString());
 
         assertThat(checker.check(request).findings()).hasSize(1);
-        assertThat(checker.check(request.withoutLazyFiles()).findings()).isEmpty();
-        assertThat(temp.resolve("verified")).doesNotExist();
+        Outcome.Verdict verdict = checker.check(request.withoutLazyFiles());
+        assertThat(verdict.findings()).isEmpty();
+        assertThat(verdict.earnsStamp()).isFalse();
     }
 
     @Test
-    void stampSelectsOpenOnlyForTheSameManifest() throws IOException {
+    void stampVouchesOnlyForTheSameManifest() throws IOException {
         SealedEdition edition = seal(spec());
         var stamps = new Stamps(temp.resolve("verified"), InstantSource.fixed(Instant.parse("2026-11-05T13:30:00Z")));
         Path stamp = temp.resolve("verified/census/" + edition.id());
-        CheckRequest request = request(edition).stamps(stamps);
+        var product = new ProductId(edition.product());
+        var id = new EditionId(edition.id());
+        var manifest = new Sha256(edition.manifestSha256());
 
-        assertThat(checker.check(request).profile()).isEqualTo(Profile.RECEIVE);
+        stamps.write(product, id, manifest, checker.check(request(edition)));
+
         assertThat(stamp).content().isEqualToIgnoringWhitespace("""
                 {"manifest_sha256": "%s", "at": "receive", "checked": ["manifest", "files", "lake", "bindings", "identity"],
-                 "verified_at": "2026-11-05T13:30:00.000000+00:00"}""".formatted(edition.manifestSha256()));
-        assertThat(checker.check(request).profile()).isEqualTo(Profile.OPEN);
-
+                 "verified_at": "2026-11-05T13:30:00.000000+00:00"}""".formatted(manifest));
+        assertThat(stamps.vouchesFor(product, id, manifest)).isTrue();
         for (String other : List.of("", "[]", "{\"manifest_sha256\": \"" + "0".repeat(64) + "\"}")) {
             Files.writeString(stamp, other);
-            assertThat(checker.check(request).profile()).isEqualTo(Profile.RECEIVE);
+            assertThat(stamps.vouchesFor(product, id, manifest)).isFalse();
         }
-    }
-
-    @Test
-    void idsThatWouldLeaveTheStampsDirectoryAreAFinding() throws IOException {
-        SealedEdition edition = seal(spec().editManifest(m -> m.put("product_id", "..")));
-
-        assertThat(checker.check(request(edition).stamps(new Stamps(temp.resolve("verified"))))
-                        .findings())
-                .extracting(Finding::check)
-                .containsExactly("manifest");
     }
 
     @Test

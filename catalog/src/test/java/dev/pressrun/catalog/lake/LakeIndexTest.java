@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -94,6 +95,19 @@ class LakeIndexTest {
                     .hasMessageNotContaining("\033");
             assertThatThrownBy(() -> kept(index.table("stats.observations"), "regoin = a"))
                     .hasMessageContaining("nearest: region");
+        }
+    }
+
+    @Test
+    void localeWithOtherDigitsChangesNoQuery() throws Exception {
+        Path edition = lake.release().directory();
+        Locale before = Locale.getDefault();
+        Locale.setDefault(Locale.forLanguageTag("ar-EG"));
+        try (LakeIndex index = LakeIndex.open(edition, Engine.Limits.SIDECAR)) {
+            assertThat(index.tables().tables()).extracting(TableInfo::rows).containsExactly(8L);
+            assertThat(kept(index.table("observations"), "year >= 2022")).hasSize(1);
+        } finally {
+            Locale.setDefault(before);
         }
     }
 

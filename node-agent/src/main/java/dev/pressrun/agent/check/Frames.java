@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pressrun.agent.transfer.Failures;
 import dev.pressrun.catalog.check.Outcome;
 import dev.pressrun.catalog.check.Profile;
+import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.manifest.Finding;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -120,6 +121,6 @@ final class Frames {
     }
 
     private static void writeText(DataOutputStream out, String text) throws IOException {
-        out.writeUTF(text.length() > TEXT_LIMIT ? text.substring(0, TEXT_LIMIT) + "..." : text);
+        out.writeUTF(Printable.shorten(text, TEXT_LIMIT));
     }
 }

@@ -2,9 +2,7 @@ package dev.pressrun.agent.check;
 
 import dev.pressrun.catalog.check.CheckRequest;
 import dev.pressrun.catalog.check.Profile;
-import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.manifest.Manifest;
-import dev.pressrun.catalog.manifest.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,9 +16,8 @@ import java.nio.file.Path;
  */
 public record Inspection(Path directory, Path manifestFile, Profile profile, String dataLocation) {
     CheckRequest request() throws IOException {
-        byte[] bytes = Files.readAllBytes(manifestFile);
         return CheckRequest.of(directory)
-                .manifest(new Manifests.Fetched(Manifest.decode(bytes), bytes, Sha256.of(bytes)))
+                .manifest(Manifest.decode(Files.readAllBytes(manifestFile)))
                 .profile(profile)
                 .alreadyHashed(_ -> true)
                 .dataAlreadyChecked(dataLocation)
