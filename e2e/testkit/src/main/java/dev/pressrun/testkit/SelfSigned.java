@@ -3,20 +3,23 @@ package dev.pressrun.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
 /** A certificate for one IP address, made by the JDK's keytool and written as MinIO expects it. */
-record SelfSigned(KeyStore keys, String pem) {
+public record SelfSigned(KeyStore keys, String pem) {
     private static final String ALIAS = "minio";
     private static final String PASSWORD = "throwaway";
 
-    static SelfSigned write(Path directory, String ip) throws IOException, InterruptedException {
+    public static SelfSigned write(Path directory, String ip) throws IOException, InterruptedException {
         Path file = directory.resolveSibling("keys.p12");
         String keytool =
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
@@ -53,6 +56,19 @@ record SelfSigned(KeyStore keys, String pem) {
                             "PRIVATE KEY",
                             keys.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded()));
             return new SelfSigned(keys, certificate);
+        } catch (GeneralSecurityException e) {
+            throw new IOException(e);
+        }
+    }
+
+    /** The server's end of TLS, on a connection that is already open. */
+    public Socket serve(Socket client) throws IOException {
+        try {
+            var factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            factory.init(keys, PASSWORD.toCharArray());
+            var context = SSLContext.getInstance("TLS");
+            context.init(factory.getKeyManagers(), null, null);
+            return context.getSocketFactory().createSocket(client, null, true);
         } catch (GeneralSecurityException e) {
             throw new IOException(e);
         }
