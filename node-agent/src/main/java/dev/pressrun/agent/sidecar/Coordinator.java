@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 final class Coordinator {
     private static final Duration LOOK_EVERY = Duration.ofMillis(80);
     private static final long STEP_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long REST_AFTER_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long COLLECT_NANOS = Duration.ofMillis(50).toNanos();
 
     private final AssignmentFiles files;
@@ -49,14 +48,13 @@ final class Coordinator {
     private final Reloads reloads;
     private final Task.Tools tools;
     private final Semaphore changes;
+    private final Rest rest = new Rest();
     private Reading.@Nullable Good inForce;
     private @Nullable String revision;
     private @Nullable String assignmentError;
     private @Nullable String volumeError;
     private boolean followed;
     private boolean ready;
-    private long worked = System.nanoTime();
-    private boolean rested;
     private volatile View view = View.STARTING;
 
     /** {@code changes} is released by {@code tools.changed()}. */
@@ -151,18 +149,7 @@ final class Coordinator {
         }
         volumeError = error;
         publish();
-        rest();
-    }
-
-    /** The heap shrinks only in a full collection, and an idle agent would never have one. */
-    private void rest() {
-        if (tasks.all().stream().anyMatch(Task::isRunning) || !view.settled()) {
-            worked = System.nanoTime();
-            rested = false;
-        } else if (!rested && System.nanoTime() - worked >= REST_AFTER_NANOS) {
-            System.gc();
-            rested = true;
-        }
+        rest.observe(!view.settled() || tasks.all().stream().anyMatch(Task::isRunning));
     }
 
     private void converge(Assignment assignment) throws IOException, InterruptedException {
