@@ -79,50 +79,39 @@ public final class Decisions {
     private Decision decide(Product product, ProductSettings settings, @Nullable Reading reading) {
         History history = reading == null ? null : reading.history();
         Situation now = situation(product, settings, history);
-        Release standing = now.standing().orElse(null);
         if (history == null) {
+            Release standing = now.standing().orElse(null);
             Note why = Optional.ofNullable(reading).map(Reading::problem).orElse(READING);
             Target target = standing == null ? new Target.Stop(why) : new Target.Hold(standing, why);
             Instant created = Instant.parse(product.getMetadata().getCreationTimestamp());
-            return new Decision(
-                    product, settings, reading, now, target, standing, null, null, reading == null ? created : null);
+            var admission = new Admission(standing, null, null, reading == null ? created : null);
+            return new Decision(product, settings, reading, now, target, admission);
         }
-
         Target target = TargetSelection.choose(now);
-        Release wanted = target.edition().orElse(null);
+        Admission admission = admit(product, settings, now, target.edition().orElse(null));
+        return new Decision(product, settings, reading, now, target, admission);
+    }
+
+    private Admission admit(Product product, ProductSettings settings, Situation now, @Nullable Release wanted) {
         if (wanted == null || wanted.is(now.target()) || wanted.is(now.serving())) {
-            return new Decision(product, settings, reading, now, target, wanted, null, null, null);
+            return Admission.of(wanted);
         }
         Preflights.Answer answer = preflights.of(product, settings, wanted, verdicts.attempt(product));
-        var checking = new Note(Reason.CHECKING_BUCKET, "Checking that edition " + wanted + " is whole in the bucket");
+        Release standing = now.standing().orElse(null);
         return switch (answer.result()) {
-            case Preflight.Passed _ -> new Decision(product, settings, reading, now, target, wanted, null, null, null);
-            case Preflight.Running _ ->
-                new Decision(product, settings, reading, now, target, standing, checking, null, answer.since());
+            case Preflight.Passed _ -> Admission.of(wanted);
+            case Preflight.Running _ -> new Admission(standing, checking(wanted), null, answer.since());
             case Preflight.Waiting(Note why) ->
-                new Decision(
-                        product,
-                        settings,
-                        reading,
-                        now,
-                        target,
-                        standing,
-                        overdue(why, answer.since(), settings),
-                        null,
-                        null);
+                new Admission(standing, overdue(why, answer.since(), settings), null, null);
             // Pending as well: the verdict is about to be recorded, and may lead to another edition.
             case Preflight.Failed(String finding) ->
-                new Decision(
-                        product,
-                        settings,
-                        reading,
-                        now,
-                        target,
-                        standing,
-                        checking,
-                        new Blame(wanted, Blame.Cause.PREFLIGHT, finding),
-                        answer.since());
+                new Admission(
+                        standing, checking(wanted), new Blame(wanted, Blame.Cause.PREFLIGHT, finding), answer.since());
         };
+    }
+
+    private static Note checking(Release wanted) {
+        return new Note(Reason.CHECKING_BUCKET, "Checking that edition " + wanted + " is whole in the bucket");
     }
 
     /** An upload may take hours, so files are waited for without end; past the deadline, someone should know. */

@@ -7,6 +7,7 @@ import dev.pressrun.crds.Api;
 import dev.pressrun.operator.cluster.Names;
 import dev.pressrun.operator.settings.CatalogSource;
 import dev.pressrun.operator.settings.OperatorConfig;
+import dev.pressrun.operator.workload.Mounts;
 import dev.pressrun.operator.workload.Sidecar;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
@@ -14,10 +15,6 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import java.time.Duration;
@@ -39,8 +36,7 @@ final class PruneJob {
     private final Run run;
     private final Batch batch;
     private final List<String> args = new ArrayList<>();
-    private final List<Volume> volumes = new ArrayList<>();
-    private final List<VolumeMount> mounts = new ArrayList<>();
+    private final Mounts mounts = new Mounts();
 
     PruneJob(Run run, Batch batch, Collection<EditionId> keep) {
         this.run = run;
@@ -108,7 +104,7 @@ final class PruneJob {
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(false)
                 .withImagePullSecrets(pullSecrets)
-                .withVolumes(volumes)
+                .withVolumes(mounts.volumes())
                 .withContainers(new ContainerBuilder()
                         .withName(CONTAINER)
                         .withImage(config.agentImage())
@@ -116,7 +112,7 @@ final class PruneJob {
                         // The kubelet would expand $(NAME).
                         .withArgs(
                                 args.stream().map(arg -> arg.replace("$", "$$")).toList())
-                        .withVolumeMounts(mounts)
+                        .withVolumeMounts(mounts.mounts())
                         .withNewResources()
                         .addToRequests("cpu", new Quantity("50m"))
                         .addToRequests("memory", Collections.min(List.of(MEMORY_REQUEST, memory)))
@@ -128,40 +124,14 @@ final class PruneJob {
     }
 
     private void addAccess(PruneSettings settings) {
-        mount(new VolumeBuilder().withName("tmp").withNewEmptyDir().endEmptyDir(), "/tmp", false);
+        mounts.addTmp("tmp");
         if (settings.secret() != null) {
-            mount(
-                    new VolumeBuilder()
-                            .withName("credentials")
-                            .withNewSecret()
-                            .withSecretName(settings.secret())
-                            .endSecret(),
-                    "/etc/pressrun/credentials",
-                    true);
-            flag("credentials", "/etc/pressrun/credentials");
+            flag("credentials", mounts.addCredentials("credentials", settings.secret()));
         }
         CatalogSource.CaBundle ca = settings.caBundle();
         if (ca != null) {
-            mount(
-                    new VolumeBuilder()
-                            .withName("ca")
-                            .withNewConfigMap()
-                            .withName(ca.configMap())
-                            .addNewItem(ca.key(), null, "ca.crt")
-                            .endConfigMap(),
-                    "/etc/pressrun/ca",
-                    true);
-            flag("ca-bundle", "/etc/pressrun/ca/ca.crt");
+            flag("ca-bundle", mounts.addCaBundle("ca", ca));
         }
-    }
-
-    private void mount(VolumeBuilder volume, String path, boolean readOnly) {
-        volumes.add(volume.build());
-        mounts.add(new VolumeMountBuilder()
-                .withName(volume.getName())
-                .withMountPath(path)
-                .withReadOnly(readOnly)
-                .build());
     }
 
     private void flag(String name, @Nullable Object value) {

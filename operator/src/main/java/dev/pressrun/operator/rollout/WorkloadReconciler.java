@@ -97,7 +97,7 @@ public final class WorkloadReconciler {
         Scene scene = observe(workload, crew, watch);
         boolean urgent = scene.present() != null && !crew.allowsAll(scene.present());
         long unanswered = crew.active().stream()
-                .filter(member -> member.pendingSince() != null)
+                .filter(member -> member.admission().pendingSince() != null)
                 .count();
         Optional<Duration> pause =
                 watch.awaitsVerdicts(scene) ? Optional.of(FOR_VERDICTS) : gathering.pause(key, unanswered, urgent);

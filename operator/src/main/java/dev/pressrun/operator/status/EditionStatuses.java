@@ -103,8 +103,8 @@ record EditionStatuses(Standing standing, Intent intent) {
         if (phase == Phase.PENDING || isThis(decision.admitted())) {
             return tracked();
         }
-        return Health.not(
-                Objects.requireNonNullElse(decision.waiting(), decision.target().why()));
+        return Health.not(Objects.requireNonNullElse(
+                decision.admission().waiting(), decision.target().why()));
     }
 
     /** The Product's counts are left out, or every Edition would be written at every step. */

@@ -7,6 +7,7 @@ import dev.pressrun.operator.cluster.Rush;
 import dev.pressrun.operator.cluster.Wakeups;
 import dev.pressrun.operator.cluster.WorkloadKey;
 import dev.pressrun.operator.cluster.Writes;
+import dev.pressrun.operator.decision.Admission;
 import dev.pressrun.operator.decision.Decision;
 import dev.pressrun.operator.decision.Decisions;
 import dev.pressrun.operator.decision.Verdicts;
@@ -98,7 +99,8 @@ public final class ProductReconciler implements Reconciler<Product> {
     /** Returns when to look again, if no event comes first. */
     private Optional<Duration> reconcile(Product product) {
         Decision decision = decisions.of(product);
-        Optional<Blame> blame = Optional.ofNullable(decision.refused()).or(() -> board.blame(decision));
+        Admission admission = decision.admission();
+        Optional<Blame> blame = Optional.ofNullable(admission.refused()).or(() -> board.blame(decision));
         if (blame.isPresent()) {
             write(decision, ProductStatuses.withFailure(decision, verdicts.pass(product, blame.get())));
             return Optional.empty();
@@ -113,11 +115,11 @@ public final class ProductReconciler implements Reconciler<Product> {
             return Optional.empty();
         }
         Instant now = clock.instant();
-        if (decision.pendingSince() != null
-                && decision.pendingSince().plus(BRIEF).isAfter(now)) {
+        if (admission.pendingSince() != null
+                && admission.pendingSince().plus(BRIEF).isAfter(now)) {
             return Optional.of(BRIEF);
         }
-        Optional<Duration> again = Optional.ofNullable(decision.waiting()).map(_ -> Preflights.RECHECK);
+        Optional<Duration> again = Optional.ofNullable(admission.waiting()).map(_ -> Preflights.RECHECK);
         Standing standing = board.progress(decision)
                 .map(progress -> new Standing(decision, progress))
                 .orElse(null);

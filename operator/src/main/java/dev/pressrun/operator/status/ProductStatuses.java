@@ -48,7 +48,7 @@ final class ProductStatuses {
         }
         if (decision.knowsInventory()) {
             Note why = Objects.requireNonNullElse(
-                    decision.waiting(), decision.target().why());
+                    decision.admission().waiting(), decision.target().why());
             boolean live = situation
                             .live()
                             .filter(release -> release.is(decision.admitted()))

@@ -51,7 +51,7 @@ record Standing(Decision decision, List<Progress> progress) {
         if (target instanceof Target.Stop || (target instanceof Target.Hold && decision.knowsInventory())) {
             notes.add(target.why());
         }
-        Optional.ofNullable(decision.waiting()).ifPresent(notes::add);
+        Optional.ofNullable(decision.admission().waiting()).ifPresent(notes::add);
         progress.stream().map(Progress::note).filter(Objects::nonNull).forEach(notes::add);
         return notes.stream()
                 .filter(Note::stalls)

@@ -18,8 +18,6 @@ import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -62,8 +60,7 @@ public final class Sidecar {
     private final SharedSettings settings;
     private final OperatorConfig config;
     private final List<String> args = new ArrayList<>();
-    private final List<Volume> volumes = new ArrayList<>();
-    private final List<VolumeMount> mounts = new ArrayList<>();
+    private final Mounts mounts = new Mounts();
 
     Sidecar(Workload workload, SharedSettings settings, OperatorConfig config) {
         this.workload = workload;
@@ -75,12 +72,9 @@ public final class Sidecar {
                 "/editions",
                 "--port",
                 String.valueOf(settings.agent().port())));
-        mounts.add(new VolumeMountBuilder()
-                .withName(Api.EDITIONS_VOLUME)
-                .withMountPath("/editions")
-                .build());
+        mounts.addForeign(Api.EDITIONS_VOLUME, Mounts.at("/editions"));
         volumeLimit().ifPresent(bytes -> args.addAll(List.of("--volume-limit", bytes.toPlainString())));
-        add(new VolumeBuilder().withName(TMP_VOLUME).withNewEmptyDir().endEmptyDir(), "/tmp", false);
+        mounts.addTmp(TMP_VOLUME);
         addAssignment();
         addAccess();
         addNodeCache();
@@ -124,7 +118,7 @@ public final class Sidecar {
     }
 
     List<Volume> volumes() {
-        return volumes;
+        return mounts.volumes();
     }
 
     Container container() {
@@ -140,7 +134,7 @@ public final class Sidecar {
                 .withContainerPort(port)
                 .withProtocol("TCP")
                 .endPort()
-                .withVolumeMounts(mounts)
+                .withVolumeMounts(mounts.mounts())
                 .withResources(resources())
                 // A long pull or a bucket outage is no reason to restart: the rollout's deadline watches over those.
                 .withStartupProbe(probe(port, 1)
@@ -196,41 +190,20 @@ public final class Sidecar {
                     .endSource();
             args.addAll(List.of("--fleet-assignment", "/etc/pressrun/assignment/fleet"));
         }
-        add(
+        mounts.addReadOnly(
                 new VolumeBuilder().withName(ASSIGNMENT_VOLUME).withProjected(sources.build()),
-                "/etc/pressrun/assignment",
-                true);
+                "/etc/pressrun/assignment");
     }
 
     /** Volumes of their own, because a deleted Secret would stop a shared one from delivering assignments. */
     private void addAccess() {
         String secret = settings.catalog().secret();
         if (secret != null) {
-            add(
-                    new VolumeBuilder()
-                            .withName(CREDENTIALS_VOLUME)
-                            .withNewSecret()
-                            .withSecretName(secret)
-                            .endSecret(),
-                    "/etc/pressrun/credentials",
-                    true);
-            args.addAll(List.of("--credentials", "/etc/pressrun/credentials"));
+            args.addAll(List.of("--credentials", mounts.addCredentials(CREDENTIALS_VOLUME, secret)));
         }
         CatalogSource.CaBundle ca = settings.catalog().caBundle();
         if (ca != null) {
-            add(
-                    new VolumeBuilder()
-                            .withName(CA_VOLUME)
-                            .withNewConfigMap()
-                            .withName(ca.configMap())
-                            .addNewItem()
-                            .withKey(ca.key())
-                            .withPath("ca.crt")
-                            .endItem()
-                            .endConfigMap(),
-                    "/etc/pressrun/ca",
-                    true);
-            args.addAll(List.of("--ca-bundle", "/etc/pressrun/ca/ca.crt"));
+            args.addAll(List.of("--ca-bundle", mounts.addCaBundle(CA_VOLUME, ca)));
         }
     }
 
@@ -238,26 +211,12 @@ public final class Sidecar {
     private void addNodeCache() {
         long bytes = settings.agent().nodeCacheBytes();
         if (bytes > 0) {
-            volumes.add(new VolumeBuilder()
-                    .withName(CACHE_VOLUME)
-                    .withNewHostPath(config.nodeCacheHostPath(), "Directory")
-                    .build());
-            mounts.add(new VolumeMountBuilder()
-                    .withName(CACHE_VOLUME)
-                    .withMountPath("/cache")
-                    .withSubPath("pressrun-cache/" + workload.key().namespace())
-                    .build());
+            mounts.add(
+                    new VolumeBuilder().withName(CACHE_VOLUME).withNewHostPath(config.nodeCacheHostPath(), "Directory"),
+                    Mounts.at("/cache")
+                            .withSubPath("pressrun-cache/" + workload.key().namespace()));
             args.addAll(List.of("--node-cache", "/cache", "--node-cache-size", String.valueOf(bytes)));
         }
-    }
-
-    private void add(VolumeBuilder volume, String path, boolean readOnly) {
-        volumes.add(volume.build());
-        mounts.add(new VolumeMountBuilder()
-                .withName(volume.getName())
-                .withMountPath(path)
-                .withReadOnly(readOnly ? Boolean.TRUE : null)
-                .build());
     }
 
     /** A default gives way where it would put a request above its limit. */

@@ -7,6 +7,7 @@ import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.WorkloadRef;
+import dev.pressrun.operator.decision.Admission;
 import dev.pressrun.operator.decision.Decision;
 import dev.pressrun.operator.settings.ProductSettings;
 import dev.pressrun.operator.source.Reading;
@@ -57,10 +58,7 @@ final class Simulation {
                 new Reading(situation.history(), null),
                 situation,
                 target,
-                target.edition().orElse(null),
-                null,
-                null,
-                null);
+                Admission.of(target.edition().orElse(null)));
     }
 
     /** Plans until nothing more changes, and returns how many pods were told something at each turn. */
