@@ -22,7 +22,12 @@ record Bench(Path pressrun, Path scratch, double scale) {
     private static final Duration SAMPLE_EVERY = Duration.ofMillis(10);
 
     /** A command to time. {@code check} gets the file of its standard output, and may clean up after the run. */
-    record Contender(String name, List<String> command, Map<String, String> environment, Check check) {}
+    record Contender(String name, List<String> command, Map<String, String> environment, Check check) {
+        /** Its memory is then the shell's, which says nothing of the programs that do the work. */
+        boolean isScript() {
+            return command.getFirst().equals("sh");
+        }
+    }
 
     interface Check {
         void accept(Path output) throws IOException;
@@ -51,8 +56,8 @@ record Bench(Path pressrun, Path scratch, double scale) {
                 .toList();
         for (int i = 0; i < contenders.length; i++) {
             Usage usage = medians.get(i);
-            System.out.printf(
-                    Locale.ROOT, "  %-24s %8.2f s %6.0f MiB%n", contenders[i].name(), usage.seconds(), usage.peakMib());
+            String memory = contenders[i].isScript() ? "" : " %6s MiB".formatted(Math.round(usage.peakMib()));
+            System.out.printf(Locale.ROOT, "  %-24s %8.2f s%s%n", contenders[i].name(), usage.seconds(), memory);
         }
         return medians;
     }
