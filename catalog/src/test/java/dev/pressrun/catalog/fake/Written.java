@@ -8,9 +8,17 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Inventory documents as text, for tests that need ones which no producer would write, or very many. */
+/** Documents as text, for tests that need ones which no producer would write, or very many. */
 public final class Written {
     public static final Instant TIME = Instant.parse("2026-01-01T00:00:00Z");
+
+    /** Of the edition {@code e} of the product {@code p}, with no files. */
+    public static final String MANIFEST = """
+            {"format_version":"3.0","product_id":"p","edition_id":"e","previous":null,
+            "created_at":"2026-01-01T00:00:00Z","producer":{"name":"n","version":"v"},"sdmxlib_version":"0",
+            "schema_version":"2.52","duckdb_version":"2","duckdb_storage_version":69,"ducklake_version":null,
+            "ducklake_spec_version":null,"data_path":"../data/","files":[],"bindings":[],"artefacts":[],
+            "canonical_form":"1"}""";
 
     private Written() {}
 

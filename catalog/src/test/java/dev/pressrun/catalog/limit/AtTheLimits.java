@@ -43,12 +43,6 @@ final class AtTheLimits {
     private static final int MIB = 1 << 20;
     private static final ProductId PRODUCT = new ProductId("p");
     private static final EditionId EDITION = new EditionId("e");
-    private static final String MANIFEST = """
-            {"format_version":"3.0","product_id":"p","edition_id":"e","previous":null,
-            "created_at":"2026-01-01T00:00:00Z","producer":{"name":"n","version":"v"},"sdmxlib_version":"0",
-            "schema_version":"2.52","duckdb_version":"2","duckdb_storage_version":69,"ducklake_version":null,
-            "ducklake_spec_version":null,"data_path":"../data/","files":[],"bindings":[],"artefacts":[],
-            "canonical_form":"1"}""";
     private static final String ASSIGNMENT =
             "{\"formatVersion\":1,\"catalog\":{\"url\":\"s3://b\"},\"products\":{$ITEMS}}";
 
@@ -138,7 +132,7 @@ final class AtTheLimits {
 
     private Manifests.Fetched manifest(String fields, int count, IntFunction<String> item, int bytes)
             throws IOException {
-        Sha256 hash = new Large(Written.plus(MANIFEST, fields), count, item)
+        Sha256 hash = new Large(Written.plus(Written.MANIFEST, fields), count, item)
                 .write(Keys.manifest(PRODUCT, EDITION).under(directory), bytes);
         return Manifests.fetch(store, PRODUCT, EDITION, hash);
     }

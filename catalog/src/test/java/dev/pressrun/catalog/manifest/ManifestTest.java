@@ -1,5 +1,6 @@
 package dev.pressrun.catalog.manifest;
 
+import static dev.pressrun.catalog.fake.Written.MANIFEST;
 import static dev.pressrun.catalog.fake.Written.plus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,12 +24,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ManifestTest {
     private static final ProductId PRODUCT = new ProductId("p");
     private static final EditionId EDITION = new EditionId("e");
-    private static final String MANIFEST = """
-            {"format_version":"3.0","product_id":"p","edition_id":"e","previous":null,
-             "created_at":"2026-01-01T00:00:00Z","producer":{"name":"n","version":"v"},"sdmxlib_version":"0",
-             "schema_version":"2.52","duckdb_version":"2","duckdb_storage_version":69,"ducklake_version":null,
-             "ducklake_spec_version":null,"data_path":"../data/","files":[],"bindings":[],"artefacts":[],
-             "canonical_form":"1"}""";
 
     private final MemoryStore store = new MemoryStore();
 
