@@ -2,6 +2,7 @@ package dev.pressrun.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.producer.EditionSpec;
 import dev.pressrun.producer.SampleCatalog;
 import dev.pressrun.producer.SealedEdition;
@@ -109,6 +110,25 @@ class PullCommandTest {
 
         assertThat(into.resolve(old.key(""))).doesNotExist();
         assertThat(link.toRealPath()).hasFileName(served.id());
+    }
+
+    @Test
+    void unfinishedDownloadsGoWhenNothingWillResumeThem() throws IOException {
+        SealedEdition old = catalog.release("census", 1);
+        pull("census", "--layout", "local");
+        Path data = into.resolve(old.dataKey(old.dataFiles().getFirst()));
+        Path partials = into.resolve(".pressrun/partial");
+        Path partial = partials.resolve(Sha256.of(Files.readAllBytes(data)).hex());
+
+        Files.move(data, partial);
+        assertThat(pull("census", "--layout", "remote-data").status()).isZero();
+        assertThat(partials).as("after a change of layout").isEmptyDirectory();
+
+        Files.createFile(partial);
+        catalog.release("census", 2);
+        assertThat(pull("census", "--layout", "remote-data", "--drain", "0s").status())
+                .isZero();
+        assertThat(partials).as("after its edition has gone").isEmptyDirectory();
     }
 
     @Test

@@ -42,7 +42,10 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
                 // A pull that was killed in its switch has left the links on an edition that may now be deleted.
                 switchboard.follow();
             }
-            collect(shelf, Stream.concat(before.stream(), Stream.of(want.key())).collect(Collectors.toSet()));
+            collect(
+                    shelf,
+                    supply,
+                    Stream.concat(before.stream(), Stream.of(want.key())).collect(Collectors.toSet()));
             Thread meter = Thread.ofPlatform().daemon().start(() -> measure(shelf, want.key(), progress));
             try {
                 new Puller(volume, shelf, supply, Disk.of(volume), Inspector.inProcess())
@@ -51,11 +54,10 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
                 gate.admit(want.key(), System.nanoTime());
             } catch (EditionFault | Refused e) {
                 // Anything else keeps what has arrived, for the next try.
-                collect(shelf, before);
+                collect(shelf, supply, before);
                 throw e;
             } finally {
                 meter.interrupt();
-                supply.sweep();
             }
             Map<ProductId, Shown> products = new HashMap<>(showcase.shown());
             boolean switched = !want.shown().equals(products.put(want.product(), want.shown()));
@@ -63,16 +65,23 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
                 switchboard.show(products);
             }
             switchboard.follow();
-            collect(shelf, EditionKey.of(products));
-            return new Result(
-                    want.shown(), shelf.find(want.key()).orElseThrow().bytes().total(), switched);
+            collect(shelf, supply, EditionKey.of(products));
+            Copy copy = shelf.find(want.key()).orElseThrow();
+            if (!want.isLocal()) {
+                // An earlier pull of this edition may have begun to fetch them.
+                for (Piece piece : copy.contents().data()) {
+                    supply.abandon(piece.file);
+                }
+            }
+            return new Result(want.shown(), copy.bytes().total(), switched);
         }
     }
 
-    private void collect(Shelf shelf, Set<EditionKey> kept) throws IOException {
+    private void collect(Shelf shelf, Supply supply, Set<EditionKey> kept) throws IOException {
         while (shelf.collectOne(kept, drain)) {
             Waits.checkCancelled();
         }
+        supply.sweep();
     }
 
     private static void measure(Shelf shelf, EditionKey key, Consumer<Report.Bytes> progress) {

@@ -54,6 +54,7 @@ final class Coordinator {
     private @Nullable String assignmentError;
     private @Nullable String volumeError;
     private boolean followed;
+    private boolean swept;
     private boolean ready;
     private volatile View view = View.STARTING;
 
@@ -206,16 +207,16 @@ final class Coordinator {
         Set<EditionKey> kept = new HashSet<>(EditionKey.of(shown()));
         tasks.all().forEach(task -> kept.add(task.want().key()));
         long deadline = System.nanoTime() + COLLECT_NANOS;
-        boolean collected = false;
         while (tools.shelf().collectOne(kept, wait)) {
-            collected = true;
+            swept = false;
             if (System.nanoTime() - deadline > 0) {
                 tools.changed().run(); // The rest can wait for a look at the assignment.
                 break;
             }
         }
-        if (collected) {
+        if (!swept) {
             supply.sweep();
+            swept = true;
         }
     }
 

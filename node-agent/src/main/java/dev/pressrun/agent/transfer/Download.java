@@ -49,7 +49,7 @@ final class Download {
         this.order = order;
         this.store = order.origin().store();
         this.partial = partial;
-        this.journal = Path.of(partial + ".ranges");
+        this.journal = journalOf(partial);
         this.pages = pages;
         this.lanes = lanes;
         this.downloaded = downloaded;
@@ -185,9 +185,17 @@ final class Download {
     }
 
     private void discard() throws IOException {
-        Files.deleteIfExists(journal);
-        Files.deleteIfExists(partial);
+        delete(partial);
         order.received().set(0);
+    }
+
+    static void delete(Path partial) throws IOException {
+        Files.deleteIfExists(journalOf(partial));
+        Files.deleteIfExists(partial);
+    }
+
+    private static Path journalOf(Path partial) {
+        return Path.of(partial + ".ranges");
     }
 
     private EditionFault fault(String detail) {

@@ -48,7 +48,9 @@ public final class Supply {
             }
         }
         try {
-            if (!Hashes.verify(target, order.file()) && !reuse(order, target)) {
+            if (Hashes.verify(target, order.file()) || reuse(order, target)) {
+                abandon(order.file());
+            } else {
                 fetch(order, target);
             }
             order.received().set(order.file().size());
@@ -89,6 +91,11 @@ public final class Supply {
         if (cache != null) {
             cache.put(sha256, file, pages);
         }
+    }
+
+    /** Deletes an unfinished download that will not be resumed. It must not be running. */
+    public void abandon(Manifest.File file) throws IOException {
+        Download.delete(partial(file));
     }
 
     /** Deletes the unfinished downloads of files that no edition lists any more. */
@@ -142,6 +149,7 @@ public final class Supply {
             Optional<Path> entry = cache.find(hash);
             if (entry.isPresent() && copy(entry.get(), draft, order)) {
                 volume.place(draft, target);
+                abandon(order.file());
                 return;
             }
             entry.ifPresent(cache::evict);

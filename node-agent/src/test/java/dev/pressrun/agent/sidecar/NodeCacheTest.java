@@ -14,6 +14,7 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +51,31 @@ class NodeCacheTest extends AgentFixture {
         }
         assertThat(shop.downloads()).containsExactly(edition.key("tables.ducklake"));
         assertThat(entry).hasBinaryContent(lake);
+    }
+
+    @Test
+    void unfinishedDownloadGoesWhenItsFileComesFromElsewhere() throws Exception {
+        pod.cache = new Settings.Cache(directory.resolve("cache"), 100 << 20);
+        SealedEdition first = shop.release("census", EditionSpec.figure(1).file("same", 1000, 7));
+        try (Pod earlier = neighbour("earlier")) {
+            earlier.assign(shop.serve(first)).settle();
+        }
+        Path partials = Files.createDirectories(pod.volume.resolve(".pressrun/partial"));
+        Files.createFile(partials.resolve("0".repeat(64)));
+        pod.assign(shop.serve(shop.release("trade", 1))).settle();
+        Pod.eventually().untilAsserted(() -> assertThat(partials).as("unlisted").isEmptyDirectory());
+
+        Sha256 same = Sha256.of(Files.readAllBytes(first.directory().resolve("same")));
+        SealedEdition second = shop.release("census", EditionSpec.figure(2).file("same", 1000, 7));
+        // It comes from the cache for the first, and from the volume for the second.
+        for (SealedEdition edition : List.of(first, second)) {
+            Files.createFile(partials.resolve(same.hex()));
+            Files.createFile(partials.resolve(same + ".ranges"));
+
+            pod.assign(shop.serve(edition)).settle();
+
+            assertThat(partials).isEmptyDirectory();
+        }
     }
 
     @Test
