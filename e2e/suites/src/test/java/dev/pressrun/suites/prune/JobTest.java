@@ -11,6 +11,7 @@ import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.suites.harness.Alone;
 import dev.pressrun.suites.harness.ClusterTest;
 import dev.pressrun.suites.harness.Command;
+import dev.pressrun.suites.harness.Manifest;
 import dev.pressrun.suites.harness.Site;
 import dev.pressrun.suites.harness.Workload;
 import dev.pressrun.testkit.Fault;
@@ -107,6 +108,41 @@ class JobTest {
                 () -> assertThat(site.kubectl("get", "events", "--field-selector=reason=PruneFailed,type=Warning"))
                         .contains("product/census"));
         assertThat(site.bucket().keys()).containsAll(garbage);
+    }
+
+    @Test
+    void jobThatMayNotBeDeletedHoldsUpNoRun(Site site) {
+        Manifest policy = () -> """
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: %1$s}
+                spec:
+                  matchConstraints:
+                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
+                    resourceRules: [{apiGroups: [batch], apiVersions: [v1], operations: [DELETE], resources: [jobs]}]
+                  validations: [{expression: 'false', message: Jobs are kept for the audit}]
+                ---
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: %1$s}
+                spec: {policyName: %1$s, validationActions: [Deny]}
+                """.formatted(site.namespace());
+        site.apply(policy, idle, prunes.product("census", idle));
+        try {
+            site.awaitServing(live);
+            String first = prunes.run("census").job();
+            await(
+                    "the policy",
+                    () -> assertThat(site.tryKubectl("delete", "job", first, "--dry-run=server")
+                                    .err())
+                            .contains("kept for the audit"));
+            prunes.run("census");
+
+            assertThat(prunes.run("census").result()).isEqualTo(Result.SUCCEEDED);
+            assertThat(prunes.jobs()).hasSize(3);
+        } finally {
+            site.kubectl("delete", "-f", site.file(policy));
+        }
     }
 
     @Test
