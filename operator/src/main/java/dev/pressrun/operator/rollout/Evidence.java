@@ -78,7 +78,7 @@ final class Evidence {
                 .map(pod -> "pod " + pod.name() + ": "
                         + obstacle(pod, product, release)
                                 .orElse(pod.ready() ? "it is still on another edition" : "it is not ready"))
-                .orElse("its controller has not created the pods; see `kubectl describe`");
+                .orElse("its controller has not created or replaced all its pods; see `kubectl describe`");
         return scene.workload().key().ref() + " made no progress for "
                 + Durations.format(scene.crew().settings().rollout().deadline()) + "; " + what;
     }

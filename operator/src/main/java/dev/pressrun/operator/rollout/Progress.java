@@ -71,7 +71,6 @@ public record Progress(
         ProductId product = member.id();
         Release release = member.admitted();
         Workload workload = scene.workload();
-        boolean proven = release == null || scene.isProven(product, release);
 
         int updated = 0;
         int pulled = 0;
@@ -87,9 +86,10 @@ public record Progress(
                 }
             }
         }
-        // Pods without the sidecar are not cached, so only their controller's count gives them away.
+        // Once all of this workload's pods have served the edition, a pod that is not cached yet is just a new one.
+        boolean arriving = release != null && !release.is(scene.proven().get(product));
         boolean behind = scene.pods().stream().anyMatch(pod -> scene.isBehind(pod, product, release))
-                || (!proven && (workload.existing() > scene.pods().size() || !workload.observed()));
+                || (arriving && workload.mayHavePodsBesides(scene.pods()));
         boolean complete = !behind && scene.isAssigned(product) && (release == null || updated >= workload.wanted());
         WorkloadRef ref = workload.key().ref();
         return new Progress(

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pod that has the sidecar, with what it was told and what its agent last said.
  *
+ * @param templateGeneration which of a DaemonSet's templates it was made from
  * @param inPlace whether it was started to be switched while it runs
  * @param revision of {@code assignment}; both are null until the pod has the annotation
  */
 public record AgentPod(
         String name,
         String uid,
+        @Nullable String templateGeneration,
         boolean inPlace,
         Health health,
         @Nullable Assignment assignment,

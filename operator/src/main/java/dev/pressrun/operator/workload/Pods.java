@@ -117,6 +117,7 @@ public final class Pods {
         return new AgentPod(
                 meta.getName(),
                 meta.getUid(),
+                meta.getLabels().get("pod-template-generation"),
                 Sidecar.IN_PLACE.equals(meta.getAnnotations().get(Sidecar.STRATEGY)),
                 new AgentPod.Health(
                         isReady(pod),

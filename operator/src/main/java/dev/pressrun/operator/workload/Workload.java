@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A Deployment, StatefulSet or DaemonSet, in the terms that they share.
  *
  * @param wanted how many pods it should have
- * @param existing how many it has, with or without the sidecar
+ * @param existing how many it has, with or without the sidecar; a DaemonSet counts at most one on each node
  * @param observed whether its controller has seen the present spec
  * @param heldBy why its controller leaves pods on an old template, if it does
  */
@@ -38,6 +39,7 @@ public record Workload(
         @Nullable String heldBy) {
 
     private static final String ON_DELETE = "its update strategy is OnDelete; delete its pods to move them";
+    private static final String TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
 
     static Workload of(WorkloadKey key, Deployment deployment) {
         var spec = deployment.getSpec();
@@ -92,6 +94,27 @@ public record Workload(
                 existing,
                 isObserved(set, status.getObservedGeneration()),
                 held ? ON_DELETE : null);
+    }
+
+    /**
+     * Whether it may have pods besides these. Pods without the sidecar are not cached, so only their controller's
+     * counts give them away.
+     */
+    public boolean mayHavePodsBesides(List<AgentPod> pods) {
+        if (!observed || existing > pods.size()) {
+            return true;
+        }
+        if (!(resource instanceof DaemonSet set)) {
+            return false;
+        }
+        // In a surge a node has two pods, and counts as updated only once the older one has gone.
+        Optional<String> generation = annotation(TEMPLATE_GENERATION);
+        long outdated = pods.stream()
+                .filter(pod -> generation
+                        .filter(now -> now.equals(pod.templateGeneration()))
+                        .isEmpty())
+                .count();
+        return existing - count(set.getStatus().getUpdatedNumberScheduled()) > outdated;
     }
 
     static boolean isOnDelete(StatefulSet set) {

@@ -94,7 +94,7 @@ final class Simulation {
         Assignment assignment = told.get(name);
         var health = new AgentPod.Health(!unready.contains(name), true, false, true, 0, null);
         if (assignment == null) {
-            return new AgentPod(name, name, true, health, null, null, null);
+            return new AgentPod(name, name, null, true, health, null, null, null);
         }
         List<Report.Edition> editions = Stream.concat(
                         report(assignment.products(), Report.Phase.SERVING),
@@ -103,6 +103,7 @@ final class Simulation {
         return new AgentPod(
                 name,
                 name,
+                null,
                 true,
                 health,
                 assignment,

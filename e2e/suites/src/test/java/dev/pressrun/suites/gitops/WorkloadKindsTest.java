@@ -58,10 +58,26 @@ class WorkloadKindsTest {
 
     @Test
     void daemonSetRollsOnEveryNodeAndKubectlWaitReturnsOnlyThen(Site site) {
-        Workload daemons = Workload.daemonSet("daemons");
-        site.release("census", 100);
-        site.apply(daemons, site.product("census", daemons));
+        Workload idle = Workload.deployment("idle").replicas(0);
+        Workload daemons = Workload.daemonSet("daemons").readyWithoutFiles().spec("minReadySeconds: 3600");
+        SealedEdition first = site.release("census", 100);
+        site.apply(daemons, idle, site.product("census", idle));
+        site.fleet(daemons).awaitReady(2);
+        site.awaitServing(first);
 
+        site.apply(site.product("census", idle, daemons));
+
+        // Each node now has a pod with the sidecar and one without, which the DaemonSet counts as one.
+        site.fleet(daemons).awaitReady(4);
+        await(
+                "both new pods to count",
+                () -> assertThat(site.status("census").workloads()).anyMatch(each -> each.updated() == 2));
+        assertThat(site.status("census")
+                        .condition(Condition.READY)
+                        .orElseThrow()
+                        .holds())
+                .isFalse();
+        site.kubectl("patch", daemons.path(), "--patch", "spec: {minReadySeconds: 0}");
         site.kubectl("wait", "product/census", "--for=condition=Ready", "--timeout=4m");
         assertThat(site.fleet(daemons).figures("census")).containsExactly(100L, 100L);
         SealedEdition second = site.release("census", 200);

@@ -3,7 +3,9 @@ package dev.pressrun.suites.harness;
 import dev.pressrun.crds.WorkloadRef.Kind;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.TCPSocketAction;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.function.Consumer;
 
@@ -73,6 +75,13 @@ public final class Workload implements Manifest {
     /** A variable of the server, such as {@code FAIL_RELOAD_ON_FIGURE}. */
     public Workload env(String variable, Object value) {
         return pod(spec -> spec.getContainers().getFirst().getEnv().add(new EnvVar(variable, value.toString(), null)));
+    }
+
+    /** Like a server that got its files by other means before it had the sidecar. */
+    public Workload readyWithoutFiles() {
+        server().getReadinessProbe().setHttpGet(null);
+        server().getReadinessProbe().setTcpSocket(new TCPSocketAction(null, new IntOrString(PORT)));
+        return this;
     }
 
     public Workload pod(Consumer<PodSpec> edit) {
