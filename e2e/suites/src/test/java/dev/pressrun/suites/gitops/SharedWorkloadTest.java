@@ -55,6 +55,8 @@ class SharedWorkloadTest {
         SealedEdition migrated =
                 site.catalog().release("census", EditionSpec.figure(200).schemaVersion("2.53"));
         site.publisher().publish();
+        // A new Product chooses its schema once, from the Inventory that the operator last read.
+        site.awaitPolls(2);
 
         Resource second = site.product("census-next", newer).spec("productId: census");
         site.apply(newer, second);
