@@ -13,7 +13,7 @@ metadata:
   namespace: "pressrun-system"
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   podSelector:
     matchLabels: {app.kubernetes.io/name: pressrun}
@@ -30,7 +30,7 @@ metadata:
   namespace: "pressrun-system"
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 # Source: pressrun/templates/crds.yaml
 apiVersion: apiextensions.k8s.io/v1
@@ -931,7 +931,7 @@ metadata:
   name: pressrun:pressrun-system
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [pressrun.dev]
     resources: [products]
@@ -968,7 +968,7 @@ metadata:
   name: pressrun:pressrun-system:view
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [pressrun.dev]
@@ -982,7 +982,7 @@ metadata:
   name: pressrun:pressrun-system:edit
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - apiGroups: [pressrun.dev]
@@ -997,7 +997,7 @@ metadata:
   name: pressrun:pressrun-system
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "pressrun:pressrun-system"}
 subjects:
   - {kind: ServiceAccount, name: pressrun, namespace: "pressrun-system"}
@@ -1011,7 +1011,7 @@ metadata:
   namespace: "pressrun-system"
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   # A rule cannot narrow `create` to a name.
   - apiGroups: [coordination.k8s.io]
@@ -1030,7 +1030,7 @@ metadata:
   namespace: "pressrun-system"
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: pressrun-lease}
 subjects:
   - {kind: ServiceAccount, name: pressrun, namespace: "pressrun-system"}
@@ -1043,7 +1043,7 @@ metadata:
   namespace: "pressrun-system"
   labels:
     app.kubernetes.io/name: pressrun
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   replicas: 1
   selector:
@@ -1052,7 +1052,7 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: pressrun
-        app.kubernetes.io/version: "0.1.0"
+        app.kubernetes.io/version: "0.2.0"
     spec:
       serviceAccountName: pressrun
       enableServiceLinks: false
@@ -1061,7 +1061,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: operator
-          image: "localhost/pressrun-operator:0.1.0"
+          image: "localhost/pressrun-operator:0.2.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: POD_NAME
@@ -1069,7 +1069,7 @@ spec:
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
             - name: PRESSRUN_AGENT_IMAGE
-              value: "localhost/pressrun-agent:0.1.0"
+              value: "localhost/pressrun-agent:0.2.0"
             - name: PRESSRUN_AGENT_PULL_POLICY
               value: IfNotPresent
             - name: PRESSRUN_NODE_CACHE_HOST_PATH

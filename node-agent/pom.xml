@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pressrun</groupId>
     <artifactId>pressrun</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>pressrun-node-agent</artifactId>

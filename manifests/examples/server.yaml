@@ -20,7 +20,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: server
-          image: localhost/pressrun-server:0.1.0 # The sample server; put yours here.
+          image: localhost/pressrun-server:0.2.0 # The sample server; put yours here.
           envFrom:
             - secretRef: {name: catalog-read} # It reads the Parquet from the bucket.
           ports:
