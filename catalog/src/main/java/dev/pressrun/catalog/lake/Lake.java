@@ -144,27 +144,36 @@ public final class Lake {
         return rows;
     }
 
-    /** Streams every data and delete file of every snapshot. A file that is live is visited a second time as such. */
+    /**
+     * Streams every data and delete file of every snapshot. A file that is live is visited a second time as such. A delete
+     * file is live only while its data file is: when a data file loses its last row, DuckLake leaves the delete file's
+     * row open.
+     */
     public void forEachFile(Consumer<FileUse> visitor) throws IOException {
-        for (boolean delete : new boolean[] {false, true}) {
-            engine().forEach(
-                            "SELECT table_id, begin_snapshot, end_snapshot, path, path_is_relative, file_size_bytes FROM "
-                                    + table(delete ? "delete_file" : "data_file"),
-                            row -> {
-                                long table = row.getLong(1);
-                                Span span = Span.read(row, 2);
-                                LakePath own = LakePath.read(row, 4);
-                                long size = row.getLong(6);
-                                BiConsumer<Long, Boolean> visit = (at, live) -> directory(table, at)
-                                        .map(directory -> directory.then(own))
-                                        .ifPresent(path -> visitor.accept(new FileUse(
-                                                path.under(dataLocation), path.text(), size, delete, live)));
-                                visit.accept(span.begin(), false);
-                                if (span.contains(snapshot)) {
-                                    visit.accept(snapshot, true);
-                                }
-                            });
-        }
+        forEachFile(false, visible(), visitor);
+        forEachFile(
+                true,
+                "%1$s AND data_file_id IN (SELECT data_file_id FROM %2$s WHERE %1$s)"
+                        .formatted(visible(), table("data_file")),
+                visitor);
+    }
+
+    private void forEachFile(boolean delete, String isLive, Consumer<FileUse> visitor) throws IOException {
+        String sql = "SELECT table_id, begin_snapshot, end_snapshot, path, path_is_relative, file_size_bytes, %s FROM %s"
+                .formatted(isLive, table(delete ? "delete_file" : "data_file"));
+        engine().forEach(sql, row -> {
+            long table = row.getLong(1);
+            LakePath own = LakePath.read(row, 4);
+            long size = row.getLong(6);
+            BiConsumer<Long, Boolean> visit = (at, live) -> directory(table, at)
+                    .map(directory -> directory.then(own))
+                    .ifPresent(path ->
+                            visitor.accept(new FileUse(path.under(dataLocation), path.text(), size, delete, live)));
+            visit.accept(Span.read(row, 2).begin(), false);
+            if (row.getBoolean(7)) {
+                visit.accept(snapshot, true);
+            }
+        });
     }
 
     Optional<LakePath> directory(long table, long at) {

@@ -221,6 +221,19 @@ class EditionCheckerTest {
     }
 
     @Test
+    void deleteFileIsNotLiveOnceItsDataFileHasEnded() throws IOException {
+        catalog.release("census", 1);
+        EditionSpec spec = spec().keepHistory().lakeSql("""
+                INSERT INTO ducklake_delete_file BY NAME SELECT 9 AS delete_file_id, table_id, begin_snapshot, data_file_id,
+                    path, path_is_relative, file_size_bytes, 1 AS delete_count
+                FROM ducklake_data_file WHERE end_snapshot IS NOT NULL;
+                SELECT CASE WHEN count(*) <> 1 THEN error('no data file has ended') END FROM ducklake_delete_file
+                """);
+
+        assertThat(findings(seal(spec))).isEmpty();
+    }
+
+    @Test
     void earlierSnapshotsFilesAreSoughtWhereTheirTableWasThen() throws IOException {
         EditionSpec spec = spec().lakeSql("""
                 INSERT INTO ducklake_table VALUES (9, uuid(), 1, 2, 1, 'dropped', 'was/', true);
