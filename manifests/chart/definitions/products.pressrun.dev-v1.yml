@@ -186,8 +186,9 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be more than zero; write whole numbers with the
-                        units d, h, m and s, such as 90s, 1h30m or 35d
-                      rule: self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')
+                        units w, d, h, m (minutes) and s, such as 90s, 1h30m, 35d
+                        or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                         && self.matches('[1-9]')
                   region:
                     description: The bucket's region, such as eu-west-1. Defaults
@@ -281,8 +282,8 @@ spec:
                       rule: self.matches('^ *(@(hourly|daily|midnight|weekly|monthly|yearly|annually)|[-0-9*,/]+(
                         +[-0-9A-Za-z*,/?]+){4}) *$')
                   secretRef:
-                    description: Credentials that can list and delete. Only prune
-                      Jobs mount them.
+                    description: Credentials with the prune policy. Only prune Jobs
+                      mount them.
                     properties:
                       name:
                         description: A Secret in this namespace with the keys AWS_ACCESS_KEY_ID,
@@ -306,6 +307,21 @@ spec:
                         letters, digits, ''-'' and ''.'', with no namespace or kind
                         before it'
                       rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                  shortWindow:
+                    description: Allows a window of under a day. Without it, runs
+                      with such a window wait.
+                    type: boolean
+                  trash:
+                    description: How long a deleted data file stays in the catalog's
+                      trash. Defaults to 7d.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be more than zero; write whole numbers with the
+                        units w, d, h, m (minutes) and s, such as 90s, 1h30m, 35d
+                        or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
+                        && self.matches('[1-9]')
                   uploadGrace:
                     description: How old a data file that no edition lists must be
                       before it goes. Defaults to 24h.
@@ -313,8 +329,9 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be more than zero; write whole numbers with the
-                        units d, h, m and s, such as 90s, 1h30m or 35d
-                      rule: self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')
+                        units w, d, h, m (minutes) and s, such as 90s, 1h30m, 35d
+                        or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                         && self.matches('[1-9]')
                   window:
                     description: How long an edition's files stay after it is retired
@@ -323,8 +340,9 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be more than zero; write whole numbers with the
-                        units d, h, m and s, such as 90s, 1h30m or 35d
-                      rule: self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')
+                        units w, d, h, m (minutes) and s, such as 90s, 1h30m, 35d
+                        or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                         && self.matches('[1-9]')
                 required:
                 - schedule
@@ -344,9 +362,9 @@ spec:
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
-                    - message: write whole numbers with the units d, h, m and s, such
-                        as 90s, 1h30m or 35d
-                      rule: self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')
+                    - message: write whole numbers with the units w, d, h, m (minutes)
+                        and s, such as 90s, 1h30m, 35d or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                   paused:
                     description: Keeps the present target, and holds an InPlace rollout
                       at its step. Pods still leave an edition that is withdrawn,
@@ -360,8 +378,9 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be more than zero; write whole numbers with the
-                        units d, h, m and s, such as 90s, 1h30m or 35d
-                      rule: self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')
+                        units w, d, h, m (minutes) and s, such as 90s, 1h30m, 35d
+                        or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                         && self.matches('[1-9]')
                   reload:
                     description: 'For InPlace: a route of the server that the agent
@@ -410,9 +429,9 @@ spec:
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
-                          - message: write whole numbers with the units d, h, m and
-                              s, such as 90s, 1h30m or 35d
-                            rule: self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')
+                          - message: write whole numbers with the units w, d, h, m
+                              (minutes) and s, such as 90s, 1h30m, 35d or P35D
+                            rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                       required:
                       - pods
                       type: object

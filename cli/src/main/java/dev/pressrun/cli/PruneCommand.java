@@ -3,6 +3,7 @@ package dev.pressrun.cli;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import dev.pressrun.catalog.id.Durations;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.prune.Prune;
@@ -50,11 +51,20 @@ final class PruneCommand implements Callable<Integer> {
             description = "How long a retired edition stays, such as 35d.")
     Duration window;
 
+    @Option(names = "--short-window", description = "Allow a --window of under a day.")
+    boolean shortWindow;
+
     @Option(
             names = "--upload-grace",
             paramLabel = "D",
             description = "The least age of a data file that may be deleted. Default: 24h.")
     Duration uploadGrace = PrunePolicy.DEFAULT_UPLOAD_GRACE;
+
+    @Option(
+            names = "--trash",
+            paramLabel = "D",
+            description = "How long a deleted data file stays in the catalog's trash. Default: 7d.")
+    Duration trash = PrunePolicy.DEFAULT_TRASH;
 
     @Option(
             names = "--keep",
@@ -124,9 +134,15 @@ final class PruneCommand implements Callable<Integer> {
     }
 
     private PrunePolicy policy() {
+        if (window.isPositive() && PrunePolicy.isShort(window) && !shortWindow) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--window " + Durations.format(window)
+                            + " is under a day (m means minutes); write it in days, such as 90d, or add --short-window");
+        }
         try {
             return new PrunePolicy(
-                    products, window, uploadGrace, keepRoots, Optional.ofNullable(tombstoneWindow), keep);
+                    products, window, uploadGrace, trash, keepRoots, Optional.ofNullable(tombstoneWindow), keep);
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }

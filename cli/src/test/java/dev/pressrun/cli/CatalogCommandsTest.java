@@ -57,6 +57,8 @@ class CatalogCommandsTest {
             inventory . -o yaml                     | 2 | yaml
             prune .                                 | 2 | --window
             prune . --window 35                     | 2 | is not a duration
+            prune . --window 3m                     | 2 | --short-window
+            prune . --window 1d --trash 0s          | 2 | longer than zero
             prune . --window 0s                     | 2 | longer than zero
             prune . --window 1d --product ../x      | 2 | not a valid product id
             push s3://bucket .                      | 2 | local directory

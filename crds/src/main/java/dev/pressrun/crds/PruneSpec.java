@@ -31,16 +31,25 @@ public record PruneSpec(
         @ValidationRule(value = Rules.POSITIVE_DURATION, message = Rules.POSITIVE_DURATION_MESSAGE)
         String window,
 
+        @JsonPropertyDescription("Allows a window of under a day. Without it, runs with such a window wait.") @Nullable
+        Boolean shortWindow,
+
         @JsonPropertyDescription("How old a data file that no edition lists must be before it goes. Defaults to 24h.")
         @Size(max = Rules.DURATION_LENGTH)
         @ValidationRule(value = Rules.POSITIVE_DURATION, message = Rules.POSITIVE_DURATION_MESSAGE)
         @Nullable
         String uploadGrace,
 
+        @JsonPropertyDescription("How long a deleted data file stays in the catalog's trash. Defaults to 7d.")
+        @Size(max = Rules.DURATION_LENGTH)
+        @ValidationRule(value = Rules.POSITIVE_DURATION, message = Rules.POSITIVE_DURATION_MESSAGE)
+        @Nullable
+        String trash,
+
         @JsonPropertyDescription("Reports what would go and deletes nothing.") @Nullable
         Boolean dryRun,
 
-        @JsonPropertyDescription("Credentials that can list and delete. Only prune Jobs mount them.") @Nullable
+        @JsonPropertyDescription("Credentials with the prune policy. Only prune Jobs mount them.") @Nullable
         SecretRef secretRef,
 
         @JsonPropertyDescription("The service account of prune Jobs, for workload identity.")

@@ -8,10 +8,11 @@ final class Rules {
             "must be the name of an object in this namespace: lowercase letters, digits, '-' and '.', with no namespace or kind before it";
 
     static final int DURATION_LENGTH = 32;
-    static final String DURATION =
-            "self != '' && self.matches('^([0-9]{1,5}d)?([0-9]{1,6}h)?([0-9]{1,7}m)?([0-9]{1,8}s)?$')";
+    static final String DURATION = "self.matches('[0-9].$') && self.matches('^("
+            + "([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?"
+            + "|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')";
     static final String DURATION_MESSAGE =
-            "write whole numbers with the units d, h, m and s, such as 90s, 1h30m or 35d";
+            "write whole numbers with the units w, d, h, m (minutes) and s, such as 90s, 1h30m, 35d or P35D";
     static final String POSITIVE_DURATION = DURATION + " && self.matches('[1-9]')";
     static final String POSITIVE_DURATION_MESSAGE = "must be more than zero; " + DURATION_MESSAGE;
 

@@ -137,7 +137,14 @@ class IamPoliciesTest {
     private static Prune.Result prune(WritableStore store) throws IOException {
         assertThat(store.now()).isAfter(Census.LONG_AGO.plus(Duration.ofDays(99)));
         Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(2));
-        var policy = new PrunePolicy(Set.of(), Duration.ofDays(35), Duration.ofDays(1), 2, Optional.empty(), Set.of());
+        var policy = new PrunePolicy(
+                Set.of(),
+                Duration.ofDays(35),
+                Duration.ofDays(1),
+                PrunePolicy.DEFAULT_TRASH,
+                2,
+                Optional.empty(),
+                Set.of());
         return new Prune(new Interposed(store, later), policy, new PruneLog(Writer.nullWriter(), "", later), later)
                 .delete();
     }

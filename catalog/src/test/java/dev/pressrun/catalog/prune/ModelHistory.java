@@ -174,7 +174,8 @@ final class ModelHistory {
 
     private void prune(Interposed.Hook hook) throws IOException {
         Set<EditionId> keep = held.stream().map(one -> new EditionId(one.id)).collect(Collectors.toSet());
-        var policy = new PrunePolicy(Set.of(), WINDOW, GRACE, keepRoots, Optional.empty(), keep);
+        var policy =
+                new PrunePolicy(Set.of(), WINDOW, GRACE, PrunePolicy.DEFAULT_TRASH, keepRoots, Optional.empty(), keep);
         Interposed watched = bucket.with((kind, key) -> {
             hook.before(kind, key);
             counts.deleted += kind == Kind.DELETE || kind == Kind.DELETE_MORE ? 1 : 0;

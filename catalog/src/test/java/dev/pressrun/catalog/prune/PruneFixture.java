@@ -59,7 +59,14 @@ abstract class PruneFixture {
     Prune prune() throws IOException {
         return new Prune(
                 new Interposed(Census.store(directory), InstantSource.system()).with(hook),
-                new PrunePolicy(products, window, Duration.ofHours(24), keepRoots, tombstoneWindow, keep),
+                new PrunePolicy(
+                        products,
+                        window,
+                        Duration.ofHours(24),
+                        PrunePolicy.DEFAULT_TRASH,
+                        keepRoots,
+                        tombstoneWindow,
+                        keep),
                 new PruneLog(log, "catalog", InstantSource.system()),
                 machineClock);
     }

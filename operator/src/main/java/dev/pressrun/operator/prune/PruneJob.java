@@ -2,6 +2,7 @@ package dev.pressrun.operator.prune;
 
 import dev.pressrun.catalog.id.Durations;
 import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.prune.PrunePolicy;
 import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.crds.Api;
 import dev.pressrun.operator.cluster.Names;
@@ -50,7 +51,12 @@ final class PruneJob {
             args.add(location.pathStyle() ? "--path-style" : "--no-path-style");
         }
         flag("window", Durations.format(settings.window()));
+        if (PrunePolicy.isShort(settings.window())) {
+            // Only a Product that confirms its short window is ever due.
+            args.add("--short-window");
+        }
         flag("upload-grace", Durations.format(settings.uploadGrace()));
+        flag("trash", Durations.format(settings.trash()));
         // The command checks this itself, so it holds with the operator down too.
         flag("start-by", run.startBy());
         if (!settings.dryRun()) {

@@ -18,6 +18,7 @@ record PruneSettings(
         CatalogSource.@Nullable CaBundle caBundle,
         Duration window,
         Duration uploadGrace,
+        Duration trash,
         boolean dryRun,
         @Nullable String secret,
         @Nullable String serviceAccount) {
@@ -31,6 +32,7 @@ record PruneSettings(
                 catalog.caBundle(),
                 Durations.parse(spec.window()),
                 spec.uploadGrace() == null ? PrunePolicy.DEFAULT_UPLOAD_GRACE : Durations.parse(spec.uploadGrace()),
+                spec.trash() == null ? PrunePolicy.DEFAULT_TRASH : Durations.parse(spec.trash()),
                 Boolean.TRUE.equals(spec.dryRun()),
                 spec.secretRef() == null ? null : spec.secretRef().name(),
                 spec.serviceAccountName());

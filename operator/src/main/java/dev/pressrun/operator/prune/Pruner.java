@@ -111,7 +111,11 @@ public final class Pruner {
         for (Product product : pruned) {
             Pruning pruning = board.of(product, now);
             if (pruning.dueSince() == null) {
-                again = pruning.next().filter(again::isAfter).orElse(again);
+                // The time is past if runs wait for a change of the spec, and that change starts a pass itself.
+                again = pruning.next()
+                        .filter(now::isBefore)
+                        .filter(again::isAfter)
+                        .orElse(again);
             } else if (!product.isMarkedForDeletion()) {
                 due.add(new Due(product, pruning.dueSince()));
             }

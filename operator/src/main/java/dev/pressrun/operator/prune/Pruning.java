@@ -2,6 +2,8 @@ package dev.pressrun.operator.prune;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pressrun.catalog.id.Durations;
+import dev.pressrun.catalog.prune.PrunePolicy;
 import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.PruneSpec;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status null for a Product that is not pruned
  * @param note for the condition Pruned; null while there is nothing to say
- * @param dueSince set while a run is owed
+ * @param dueSince set while a run is owed and the spec allows it
  */
 public record Pruning(
         @Nullable PruneStatus status,
@@ -61,10 +63,18 @@ public record Pruning(
         boolean asked =
                 request(product).filter(wish -> !wish.equals(last.request())).isPresent();
         Instant due = next != null && !next.isAfter(now) ? next : asked ? now : null;
-        return new Pruning(
-                last.scheduled(spec.schedule(), next == null ? null : next.toString()),
-                due != null && obstacle != null ? obstacle : note,
-                due);
+        PruneStatus status = last.scheduled(spec.schedule(), next == null ? null : next.toString());
+        if (PrunePolicy.isShort(Durations.parse(spec.window())) && !Boolean.TRUE.equals(spec.shortWindow())) {
+            return new Pruning(status, unconfirmedWindow(spec), null);
+        }
+        return new Pruning(status, due != null && obstacle != null ? obstacle : note, due);
+    }
+
+    private static Note unconfirmedWindow(PruneSpec spec) {
+        return new Note(
+                Reason.PRUNE_WAITING,
+                "Runs wait because prune.window " + spec.window() + " is under a day (m means minutes);"
+                        + " write it in days, such as 90d, or set prune.shortWindow: true");
     }
 
     /** The truth of the condition Pruned. */

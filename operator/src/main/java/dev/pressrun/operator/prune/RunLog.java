@@ -26,6 +26,7 @@ final class RunLog {
             long objects,
             long bytes,
             long failed,
+            long restored,
             @Nullable String spared) {}
 
     void accept(String line) {
@@ -60,7 +61,8 @@ final class RunLog {
         String figures = (run.dryRun() ? "Would delete " : "Deleted ")
                 + total.objects()
                 + (total.objects() == 1 ? " object, " : " objects, ")
-                + Sizes.format(total.bytes());
+                + Sizes.format(total.bytes())
+                + (total.restored() == 0 ? "" : "; put back " + total.restored() + " from the trash");
         return total.spared() == null
                 ? new Outcome(result, total.objects(), total.bytes(), figures)
                 : new Outcome(

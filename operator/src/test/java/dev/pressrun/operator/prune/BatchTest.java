@@ -24,7 +24,7 @@ class BatchTest {
                         "a",
                         "prices",
                         "url: 's3://stats/catalog/'",
-                        "schedule: '@daily', window: 840h, uploadGrace: 1d, secretRef: {name: deleter}"));
+                        "schedule: '@daily', window: 5w, uploadGrace: P1D, trash: 168h, secretRef: {name: deleter}"));
 
         assertThat(names(Batch.plan(due, List.of(), 4))).containsExactly(List.of("a/census", "a/prices"));
     }

@@ -101,6 +101,22 @@ class PruningTest {
     }
 
     @Test
+    void windowUnderADayWaitsUntilItIsConfirmed() {
+        PruneStatus owed = store(null, NOON).status();
+        String brief = "schedule: '0 3 * * *', window: 35m";
+        Product typed = Samples.withStatus(Samples.product("stats", "census", Samples.CATALOG, brief), owed);
+
+        assertThat(Pruning.of(typed, null, null, NOON).note().message()).contains("35m", "shortWindow");
+        Pruning waiting = Pruning.of(typed, null, null, THREE);
+        assertThat(waiting.dueSince()).isNull();
+        assertThat(waiting.note().reason()).isEqualTo(Reason.PRUNE_WAITING);
+
+        Product confirmed = Samples.withStatus(
+                Samples.product("stats", "census", Samples.CATALOG, brief + ", shortWindow: true"), waiting.status());
+        assertThat(Pruning.of(confirmed, null, null, THREE).dueSince()).isEqualTo(THREE);
+    }
+
+    @Test
     void obstacleShowsOnlyWhileARunIsOwed() {
         var silent = new Note(Reason.PRUNE_WAITING, "a pod does not answer");
         store(null, NOON);

@@ -40,6 +40,13 @@ class RunLogTest {
     }
 
     @Test
+    void filesThatCameBackFromTheTrashAreCounted() {
+        RunLog log = log(total("census", 0, null).replace("}", ",\"restored\":2}"));
+
+        assertThat(log.outcome(run, CENSUS, null).message()).endsWith("; put back 2 from the trash");
+    }
+
+    @Test
     void lostLogGivesNoFigures() {
         RunLog log = log(total("census", 0, null).substring(0, 50));
 

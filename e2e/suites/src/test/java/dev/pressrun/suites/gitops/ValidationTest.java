@@ -43,6 +43,8 @@ class ValidationTest {
             agent: {nodeCache: {}, resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {cpu: 2, memory: 1.5Gi}}}
             prune: {schedule: '0 3 * * *', window: 35d, secretRef: {name: prune}}
             prune: {schedule: '*/30 1-5 * * MON,FRI', window: 1d12h}
+            prune: {window: 5w, uploadGrace: PT36H, trash: 30D}
+            prune: {window: PT1H, shortWindow: true, trash: P30D}
             targets: [{kind: Deployment, name: api}, {kind: StatefulSet, name: api}]
             """;
 
@@ -90,7 +92,9 @@ class ValidationTest {
             prune: {secretRef: {name: catalog-read}}
             prune: {secretRef: {name: Prune}}
             prune: {schedule: '0 0 3 * * *'}
-            prune: {window: 5w}
+            prune: {window: 3M}
+            prune: {window: P3M}
+            prune: {trash: PT}
             prune: {uploadGrace: 0h}
             """;
 

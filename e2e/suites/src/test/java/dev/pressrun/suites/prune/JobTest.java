@@ -155,9 +155,22 @@ class JobTest {
     }
 
     @Test
+    void windowUnderADayWaitsUntilItIsConfirmed(Site site) {
+        site.apply(idle, prunes.product("census", idle).spec("prune: {shortWindow: false}"));
+        String request = prunes.ask("census");
+
+        site.awaitCondition("census", Condition.PRUNED, Reason.PRUNE_WAITING);
+        site.awaitServing(live);
+        assertThat(prunes.jobs()).isEmpty();
+
+        site.kubectl("patch", "product/census", "--type=merge", "-p", "{\"spec\":{\"prune\":{\"shortWindow\":true}}}");
+        assertThat(prunes.awaitAnswer("census", request).objects()).isEqualTo(garbage.size());
+    }
+
+    @Test
     void runThatStartsLateDeletesNothing(Site site) {
         Command late = site.pressrun(
-                "prune", site.bucket().url(), "--window=1s", "--delete", "--start-by=2020-01-01T00:00:00Z");
+                "prune", site.bucket().url(), "--window=1d", "--delete", "--start-by=2020-01-01T00:00:00Z");
 
         assertThat(late.status()).isEqualTo(1);
         assertThat(late.err()).contains("had to start by");

@@ -31,8 +31,8 @@ record Prunes(Site site) {
     /** A Product with no window to speak of, whose schedule does not come up in a test. */
     Resource product(String name, Workload target) {
         return site.product(name, target)
-                .spec("prune: {schedule: '0 0 29 2 *', window: 1s, uploadGrace: 1s, secretRef: {name: %s}}"
-                        .formatted(SECRET));
+                .spec("prune: {schedule: '0 0 29 2 *', window: 1s, shortWindow: true, uploadGrace: 1s,"
+                        + " secretRef: {name: " + SECRET + "}}");
     }
 
     /** Retires an edition so long ago that only a keep list can save it. */
