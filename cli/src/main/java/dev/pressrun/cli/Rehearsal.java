@@ -66,7 +66,7 @@ final class Rehearsal {
                 Assignment.Lazy.BEFORE_READY);
         Path assignment = Files.writeString(
                 work.resolve("assignment"),
-                Assignments.encode(new Assignment(catalog, Map.of(SAMPLE, entry), Map.of(), false, 0, null)));
+                Assignments.encode(Assignment.of(catalog, Map.of(SAMPLE, entry), Map.of(), false, 0, null)));
         int port;
         try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();

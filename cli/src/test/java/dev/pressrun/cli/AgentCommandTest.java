@@ -90,7 +90,7 @@ class AgentCommandTest {
                 Assignment.Layout.LOCAL,
                 Assignment.Lazy.BEFORE_READY);
         var location = new CatalogLocation(bucket.url(), proxy.endpoint(), null, null);
-        var assignment = new Assignment(location, Map.of(new ProductId("census"), entry), Map.of(), false, 0, null);
+        var assignment = Assignment.of(location, Map.of(new ProductId("census"), entry), Map.of(), false, 0, null);
         Files.writeString(directory.resolve("assignment"), Assignments.encode(assignment));
         Files.writeString(directory.resolve("AWS_ACCESS_KEY_ID"), Minio.ACCESS_KEY);
         Files.writeString(directory.resolve("AWS_SECRET_ACCESS_KEY"), Minio.SECRET_KEY);

@@ -1,9 +1,11 @@
 package dev.pressrun.catalog.assignment;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.inventory.InventoryVersion;
 import dev.pressrun.catalog.store.CatalogLocation;
 import java.util.Collections;
 import java.util.Map;
@@ -11,13 +13,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pod must serve. It holds no credentials, and nothing that changes without a reason to roll the pods.
+ * What one pod must serve. It holds no credentials.
  *
- * @param products what must be visible. All of it becomes visible at once, or none of it does
+ * @param products what must be visible. New editions become visible together
  * @param staged what to pull and verify out of sight, ahead of a switch
  * @param hold there is nothing to serve yet: write no {@code current.json} and stay unready
  * @param drainSeconds how long a replaced edition stays on the volume, at least
  * @param reload the server's route to call after each switch but the pod's first
+ * @param takenDown forbidden editions that this pod was assigned before. They leave {@code current.json} at once
+ * @param restart whether the server may read {@code current.json} only once, at its start
+ * @param inventory the version that the editions were chosen from. An agent trusts no older one
  */
 public record Assignment(
         CatalogLocation catalog,
@@ -25,15 +30,49 @@ public record Assignment(
         Map<ProductId, Entry> staged,
         boolean hold,
         long drainSeconds,
-        @Nullable Reload reload) {
+        @Nullable Reload reload,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<ProductId, Entry> takenDown,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean restart,
+        @Nullable InventoryVersion inventory) {
 
     public Assignment {
         products = Collections.unmodifiableMap(new TreeMap<>(products));
         staged = Collections.unmodifiableMap(new TreeMap<>(staged));
+        takenDown = Collections.unmodifiableMap(new TreeMap<>(takenDown));
+    }
+
+    /** One with nothing taken down, for a server that follows {@code current.json}. */
+    public static Assignment of(
+            CatalogLocation catalog,
+            Map<ProductId, Entry> products,
+            Map<ProductId, Entry> staged,
+            boolean hold,
+            long drainSeconds,
+            @Nullable Reload reload) {
+        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, Map.of(), false, null);
     }
 
     public Assignment withEditions(Map<ProductId, Entry> newProducts, Map<ProductId, Entry> newStaged) {
-        return new Assignment(catalog, newProducts, newStaged, hold, drainSeconds, reload);
+        return new Assignment(
+                catalog, newProducts, newStaged, hold, drainSeconds, reload, takenDown, restart, inventory);
+    }
+
+    public Assignment withTakenDown(Map<ProductId, Entry> editions) {
+        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, editions, restart, inventory);
+    }
+
+    public Assignment withRestart(boolean needed) {
+        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, takenDown, needed, inventory);
+    }
+
+    public Assignment withInventory(@Nullable InventoryVersion version) {
+        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, takenDown, restart, version);
+    }
+
+    /** Whether both ask the same of a pod. A newer Inventory version alone is no reason to replace or patch one. */
+    public boolean asksTheSameAs(@Nullable Assignment other) {
+        return other != null
+                && withInventory(other.inventory).withRestart(other.restart).equals(other);
     }
 
     /** One edition of a product, and how a pod keeps it. */

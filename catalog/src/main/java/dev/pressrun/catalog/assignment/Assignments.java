@@ -14,7 +14,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * An assignment as the text of an annotation: JSON, or {@code gzip:} and base64 when it is long, because all of an
+ * An assignment or a policy as text: JSON, or {@code gzip:} and base64 when it is long, because all of an
  * object's annotations must fit in 256 KiB.
  */
 public final class Assignments {
@@ -28,12 +28,22 @@ public final class Assignments {
     private record Versioned(
             int formatVersion, @JsonUnwrapped Assignment assignment) {}
 
+    private record VersionedPolicy(
+            int formatVersion, @JsonUnwrapped ServingPolicy policy) {}
+
     private record Version(int formatVersion) {}
 
     private Assignments() {}
 
     public static String encode(Assignment assignment) {
-        byte[] json = Wire.write(new Versioned(FORMAT_VERSION, assignment));
+        return pack(Wire.write(new Versioned(FORMAT_VERSION, assignment)));
+    }
+
+    public static String encode(ServingPolicy policy) {
+        return pack(Wire.write(new VersionedPolicy(FORMAT_VERSION, policy)));
+    }
+
+    private static String pack(byte[] json) {
         if (json.length <= PLAIN_LIMIT) {
             return new String(json, UTF_8);
         }
@@ -48,6 +58,14 @@ public final class Assignments {
 
     /** Fails with a message that says what is wrong with the text. */
     public static Assignment decode(String text) throws IOException {
+        return Wire.read(json(text), Assignment.class);
+    }
+
+    public static ServingPolicy decodePolicy(String text) throws IOException {
+        return Wire.read(json(text), ServingPolicy.class);
+    }
+
+    private static byte[] json(String text) throws IOException {
         String stripped = text.strip();
         byte[] json = stripped.startsWith(GZIP) ? unpack(stripped.substring(GZIP.length())) : stripped.getBytes(UTF_8);
         if (json.length > MAX_BYTES) {
@@ -58,7 +76,7 @@ public final class Assignments {
         if (version != FORMAT_VERSION) {
             throw new IOException("formatVersion is " + version + ", and this release reads " + FORMAT_VERSION);
         }
-        return Wire.read(json, Assignment.class);
+        return json;
     }
 
     /** Names an assignment by its text, so that an agent which skips newer fields still reports the same name. */

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param reloadFailure why the reload call for the latest switch failed; while not settled, that nothing listens yet
  * @param assignmentError why the newest assignment could not be read; the last good one stays in force
  * @param editions every edition that is assigned, staged, visible or draining
+ * @param enforcesPolicy whether the agent polls the Inventory and follows a {@link ServingPolicy}; those of 0.1.0 do not
  */
 public record Report(
         @Nullable String revision,
@@ -24,7 +25,8 @@ public record Report(
         boolean settled,
         @Nullable String reloadFailure,
         @Nullable String assignmentError,
-        List<Edition> editions) {
+        List<Edition> editions,
+        boolean enforcesPolicy) {
 
     /**
      * One edition on the pod.

@@ -37,6 +37,7 @@ public final class InventoryReader {
     private final Object largeLeafTurn = new Object();
     private volatile @Nullable Root held;
     private volatile List<String> skipped = List.of();
+    private volatile boolean newestLost;
     private Refresh.@Nullable Rest rest;
     private long polls;
 
@@ -60,6 +61,7 @@ public final class InventoryReader {
         } finally {
             held = refresh.held();
             skipped = refresh.skipped();
+            newestLost = refresh.isNewestLost();
             rest = refresh.rest();
         }
     }
@@ -85,6 +87,11 @@ public final class InventoryReader {
     /** The damaged documents that the last refresh passed over, each as a message. */
     public List<String> skipped() {
         return skipped;
+    }
+
+    /** Whether the last refresh found the store's newest root damaged or gone. */
+    boolean isNewestLost() {
+        return newestLost;
     }
 
     /** A product's leaf in the given root; empty if that root does not record the product. */

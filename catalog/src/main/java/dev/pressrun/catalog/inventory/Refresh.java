@@ -43,6 +43,8 @@ final class Refresh {
     private @Nullable Root held;
     private @Nullable Rest rest;
     private long next;
+    private long highestInvalid;
+    private boolean newestLost;
 
     /**
      * The best root so far. It is let go of while a higher one is decoded, since the heap has room for only one beside the
@@ -65,6 +67,11 @@ final class Refresh {
         return List.copyOf(skipped);
     }
 
+    /** Whether the store has had a higher root than the highest valid one that it has now. */
+    boolean isNewestLost() {
+        return newestLost;
+    }
+
     /** Null unless the run found everything in order. */
     @Nullable
     Rest rest() {
@@ -79,6 +86,9 @@ final class Refresh {
         if (named && skipped.isEmpty() && found.seq() == next - 1) {
             rest = new Rest(seen.getFirst(), List.copyOf(seen.subList(1, seen.size())), next);
         }
+        newestLost = (newestLost && held != null && found.seq() == held.seq())
+                || highestInvalid > found.seq()
+                || (current != null && current.restoreEpoch() == found.restoreEpoch() && current.seq() > found.seq());
         held = found;
         return found;
     }
@@ -128,6 +138,8 @@ final class Refresh {
             return probe(candidate.seq(), epoch);
         }
         candidate = floor;
+        // CURRENT names the held root, and what the store has under that name is something else.
+        newestLost = floor != null && current != null && current.equals(Current.naming(floor));
         return probe(bound, epoch);
     }
 
@@ -159,6 +171,7 @@ final class Refresh {
         }
         Root floor = heldIn(epoch);
         if (floor != null && floor.seq() > best.seq()) {
+            newestLost = true;
             return floor;
         }
         return candidate == null ? again(best) : candidate;
@@ -202,6 +215,7 @@ final class Refresh {
             throw e;
         } catch (FormatException e) {
             report(String.valueOf(e.getMessage()));
+            highestInvalid = Math.max(highestInvalid, seq);
             return null;
         }
     }

@@ -28,11 +28,17 @@ public record Root(
         return Optional.ofNullable(leaves.get(product.value()));
     }
 
-    /** Scans every tombstone; index {@link #retired} to ask about many editions. */
     public boolean isRetired(ProductId product, EditionId edition) {
+        return retiredAt(product, edition).isPresent();
+    }
+
+    /** The time on an edition's tombstone, if it has one. */
+    public Optional<Instant> retiredAt(ProductId product, EditionId edition) {
         return retired.stream()
-                .anyMatch(tombstone -> tombstone.editionId().equals(edition.value())
-                        && tombstone.productId().equals(product.value()));
+                .filter(tombstone -> tombstone.editionId().equals(edition.value())
+                        && tombstone.productId().equals(product.value()))
+                .map(Tombstone::retiredAt)
+                .findFirst();
     }
 
     @Override

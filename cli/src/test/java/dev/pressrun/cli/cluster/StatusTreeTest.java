@@ -71,7 +71,7 @@ class StatusTreeTest {
     private static String assignment(String id) {
         var entry = new Assignment.Entry(
                 new EditionId(id), Sha256.of(new byte[0]), "2.52", Assignment.Layout.LOCAL, Assignment.Lazy.BACKGROUND);
-        return Assignments.encode(new Assignment(
+        return Assignments.encode(Assignment.of(
                 CatalogLocation.of("s3://stats"), Map.of(new ProductId("census"), entry), Map.of(), false, 0, null));
     }
 

@@ -59,7 +59,7 @@ final class Plan {
 
     String text() {
         return Assignments.encode(
-                new Assignment(location, entries(products), entries(staged), hold, drainSeconds, reload));
+                Assignment.of(location, entries(products), entries(staged), hold, drainSeconds, reload));
     }
 
     private Map<ProductId, Assignment.Entry> entries(List<SealedEdition> editions) {

@@ -110,7 +110,7 @@ record Crew(SharedSettings settings, Map<ProductId, Decision> members, Map<Strin
                         .noneMatch(member -> member.situation().hasServed())
                 && pods.stream().noneMatch(AgentPod::ready);
         RolloutSettings rollout = settings.rollout();
-        return new Assignment(
+        return Assignment.of(
                 settings.catalog().location(),
                 products,
                 Map.of(),

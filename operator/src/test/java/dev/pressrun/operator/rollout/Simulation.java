@@ -108,7 +108,7 @@ final class Simulation {
                 health,
                 assignment,
                 "r",
-                AgentPod.Heard.of(new Report("r", true, true, null, null, editions)));
+                AgentPod.Heard.of(new Report("r", true, true, null, null, editions, true)));
     }
 
     private static Stream<Report.Edition> report(Map<ProductId, Assignment.Entry> entries, Report.Phase phase) {
