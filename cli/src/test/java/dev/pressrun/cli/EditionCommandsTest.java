@@ -60,7 +60,10 @@ class EditionCommandsTest {
         Ran faulty = run("check %s -o json", embargoed.directory());
 
         assertThat(sound)
-                .isEqualTo(new Ran(0, "Passed. Checked: manifest, files, remote, lake, bindings, identity.\n", ""));
+                .isEqualTo(new Ran(
+                        0,
+                        "Passed. Checked: manifest, files, remote, lake, bindings, identity, references, tags.\n",
+                        ""));
         assertThat(faulty.status).isEqualTo(1);
         assertThat(faulty.json().at("/findings/0/check").asText()).isEqualTo("bindings");
         assertThat(run("check %s --at open", embargoed.directory()).status).isZero();

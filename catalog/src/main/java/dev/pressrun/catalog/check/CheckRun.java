@@ -8,6 +8,7 @@ import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.lake.Lake;
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.manifest.RemoteCheck;
 import dev.pressrun.catalog.manifest.VersionGates;
@@ -20,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One edition's checks, in the format's order. A database is opened only if it has passed {@code files}. */
+/** One edition's checks. A database is opened only if it has passed {@code files}. */
 final class CheckRun {
     /** Gives the engine, which starts only when an edition gets as far as needing it. */
     @FunctionalInterface
@@ -33,6 +34,7 @@ final class CheckRun {
     private final Profile profile;
     private String check = Findings.FILES;
     private String database = Manifest.METADATA;
+    private CheckSet since = CheckSet.V0_1;
     private String dataLocation = "";
 
     CheckRun(CheckRequest request) {
@@ -89,7 +91,7 @@ final class CheckRun {
             if (e.kind() != DuckDbException.Kind.BAD_FILE) {
                 throw new DuckDbException(e.kind(), "could not finish checking " + database + ": " + e.getMessage());
             }
-            findings.add(check, database, "cannot be read: " + e.getMessage());
+            findings.add(since, check, database, "cannot be read: " + e.getMessage());
         }
         return findings.verdict(profile);
     }
@@ -141,18 +143,22 @@ final class CheckRun {
                 return;
             }
             if (profile == Profile.RECEIVE && !findings.isBad(Manifest.LAKE)) {
-                checkLakeAndBindings(manifest, directory, engine, store);
+                checkLakeAndBindings(manifest, directory, engine, metadata);
             }
+            // Before the newer checks, so that a table that they cannot read does not hide what this one finds.
             findings.running(Findings.IDENTITY);
             store.identity();
+            if (profile == Profile.RECEIVE) {
+                checkContent(manifest, metadata);
+            }
         }
     }
 
-    private void checkLakeAndBindings(Manifest manifest, Path directory, Engine engine, StoreChecks store)
+    private void checkLakeAndBindings(Manifest manifest, Path directory, Engine engine, Database metadata)
             throws IOException {
         if (!lists(manifest, Manifest.LAKE)) {
             begin(Findings.BINDINGS, Manifest.METADATA);
-            store.bindings(Optional.empty());
+            BindingsCheck.run(metadata, Optional.empty(), manifest, findings);
             return;
         }
         begin(Findings.LAKE, Manifest.LAKE);
@@ -160,8 +166,19 @@ final class CheckRun {
             var lake = new Lake(tables, dataLocation);
             LakeCheck.run(lake, manifest, findings);
             begin(Findings.BINDINGS, Manifest.METADATA);
-            store.bindings(Optional.of(lake));
+            BindingsCheck.run(metadata, Optional.of(lake), manifest, findings);
         }
+    }
+
+    private void checkContent(Manifest manifest, Database metadata) throws IOException {
+        since = CheckSet.V0_2;
+        // An edition without bindings holds structures, which may refer to those of other products.
+        if (!manifest.bindings().isEmpty()) {
+            begin(Findings.REFERENCES, Manifest.METADATA);
+            ReferencesCheck.run(metadata, findings);
+        }
+        begin(Findings.TAGS, Manifest.METADATA);
+        TagsCheck.run(metadata, findings);
     }
 
     /** Notes whom to blame for a DuckDB error from here on. */

@@ -1,8 +1,10 @@
 package dev.pressrun.catalog.check;
 
 import dev.pressrun.catalog.id.Printable;
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Finding;
 import dev.pressrun.catalog.manifest.RemoteCheck;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +16,8 @@ final class Findings {
     static final String FILES = "files";
     static final String LAKE = "lake";
     static final String BINDINGS = "bindings";
+    static final String REFERENCES = "references";
+    static final String TAGS = "tags";
     static final String IDENTITY = "identity";
 
     private final Set<String> checked = new LinkedHashSet<>();
@@ -25,16 +29,21 @@ final class Findings {
         checked.add(check);
     }
 
-    /** Subject and detail may hold text from the edition. */
     void add(String check, String subject, String detail) {
-        found.add(new Finding(check, Printable.of(subject), Printable.of(detail)));
+        add(new Finding(check, subject, detail));
+    }
+
+    /** Subject and detail may hold text from the edition. */
+    void add(Finding finding) {
+        String check = finding.check();
+        found.add(new Finding(check, Printable.of(finding.subject()), Printable.of(finding.detail()), finding.since()));
         if (check.equals(FILES) || check.equals(RemoteCheck.NAME)) {
-            badFiles.add(subject);
+            badFiles.add(finding.subject());
         }
     }
 
-    void add(Finding finding) {
-        add(finding.check(), finding.subject(), finding.detail());
+    void add(CheckSet since, String check, String subject, String detail) {
+        add(new Finding(check, subject, detail, since));
     }
 
     /** Whether the file with this subject is missing or is not the one listed. */
@@ -46,7 +55,10 @@ final class Findings {
         whole = false;
     }
 
+    /** The oldest checks' findings come first, so a reader that keeps only some still learns that there are such. */
     Outcome.Verdict verdict(Profile profile) {
-        return new Outcome.Verdict(profile, List.copyOf(checked), List.copyOf(found), whole);
+        List<Finding> findings =
+                found.stream().sorted(Comparator.comparing(Finding::since)).toList();
+        return new Outcome.Verdict(profile, List.copyOf(checked), findings, whole);
     }
 }

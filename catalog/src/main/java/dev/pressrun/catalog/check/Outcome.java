@@ -1,5 +1,6 @@
 package dev.pressrun.catalog.check;
 
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Finding;
 import java.io.IOException;
 import java.util.List;
@@ -18,7 +19,7 @@ public sealed interface Outcome {
         }
 
         public boolean earnsStamp() {
-            return profile == Profile.RECEIVE && whole && isClean();
+            return profile == Profile.RECEIVE && whole && isClean() && CheckSet.of(checked) == CheckSet.CURRENT;
         }
     }
 

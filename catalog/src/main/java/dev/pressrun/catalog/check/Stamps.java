@@ -9,6 +9,7 @@ import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.json.Fields;
 import dev.pressrun.catalog.json.Json;
+import dev.pressrun.catalog.manifest.CheckSet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +24,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The files {@code <product>/<edition>} that record a passed {@code receive}. sdmxlib reads and trusts them too. */
 public final class Stamps {
@@ -44,17 +46,24 @@ public final class Stamps {
         this.clock = clock;
     }
 
-    /** Whether this very manifest was stamped. A stamp that cannot be read is no stamp. It needs no DuckDB. */
+    /** Whether this very manifest has passed all of today's checks. */
     public boolean vouchesFor(ProductId product, EditionId edition, Sha256 manifest) {
+        return passed(product, edition, manifest).equals(Optional.of(CheckSet.CURRENT));
+    }
+
+    /** The checks that this very manifest is stamped as having passed. A stamp that cannot be read is no stamp. */
+    public Optional<CheckSet> passed(ProductId product, EditionId edition, Sha256 manifest) {
         try (InputStream in = Files.newInputStream(file(product, edition))) {
-            return manifest.hex().equals(Json.decode("stamp", in.readNBytes(MAX_BYTES), json -> {
+            return Json.decode("stamp", in.readNBytes(MAX_BYTES), json -> {
                 Fields fields = json.fields();
                 Fields.Field<String> hash = fields.required("manifest_sha256", Json::string);
+                Fields.Field<List<String>> checked = fields.required("checked", names -> names.list(Json::string));
                 fields.read();
-                return hash.get();
-            }));
+                return Optional.of(CheckSet.of(checked.get()))
+                        .filter(_ -> manifest.hex().equals(hash.get()));
+            });
         } catch (IOException _) {
-            return false;
+            return Optional.empty();
         }
     }
 
@@ -62,7 +71,8 @@ public final class Stamps {
     public void write(ProductId product, EditionId edition, Sha256 manifest, Outcome.Verdict verdict)
             throws IOException {
         if (!verdict.earnsStamp()) {
-            throw new IllegalArgumentException("only a clean receive of a whole edition earns a stamp");
+            throw new IllegalArgumentException(
+                    "only a clean receive of a whole edition, with every check, earns a stamp");
         }
         Path file = file(product, edition);
         Path parent = directory.resolve(product.value());

@@ -2,10 +2,12 @@ package dev.pressrun.catalog.duckdb;
 
 import dev.pressrun.catalog.duckdb.DuckDbException.Kind;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * An attached file. Queries get its tables' names only from {@link #table}, which refuses views and generated columns,
@@ -15,6 +17,7 @@ public final class Database implements AutoCloseable {
     private final Engine engine;
     private final String alias;
     private final Map<List<String>, Boolean> holdsOnlyData = new HashMap<>();
+    private final Map<List<String>, Map<String, String>> columns = new HashMap<>();
 
     Database(Engine engine, String alias) {
         this.engine = engine;
@@ -41,6 +44,29 @@ public final class Database implements AutoCloseable {
                     schema + "." + table + " is a view or has generated columns; only stored rows are read");
         }
         return alias + "." + Sql.identifier(schema) + "." + Sql.identifier(table);
+    }
+
+    /** The schema's tables that {@link #table} accepts, in lower case and in order. */
+    public List<String> tables(String schema) throws IOException {
+        return relations().entrySet().stream()
+                .filter(entry -> entry.getValue() && entry.getKey().getFirst().equalsIgnoreCase(schema))
+                .map(entry -> entry.getKey().getLast())
+                .sorted()
+                .toList();
+    }
+
+    /** The types of a table's columns, by their names in any letter case. An absent table has none. */
+    public Map<String, String> columns(String schema, String table) throws IOException {
+        Map<String, String> types = columns.get(name(schema, table));
+        if (types == null) {
+            var read = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+            if (has(schema, table)) {
+                engine.forEach("DESCRIBE " + table(schema, table), row -> read.put(row.getString(1), row.getString(2)));
+            }
+            types = Collections.unmodifiableMap(read);
+            columns.put(name(schema, table), types);
+        }
+        return types;
     }
 
     /** Not from duckdb_columns() or information_schema: those bind every view, which runs what it names. */

@@ -48,6 +48,14 @@ public final class DuckDbException extends IOException {
         return machine ? Kind.ENVIRONMENT : Kind.BAD_FILE;
     }
 
+    /** What is wrong with the file. Throws this failure again if the file is not to blame. */
+    public String faultOfFile() throws DuckDbException {
+        if (kind != Kind.BAD_FILE) {
+            throw this;
+        }
+        return String.valueOf(getMessage());
+    }
+
     public Kind kind() {
         return kind;
     }

@@ -8,10 +8,12 @@ import dev.pressrun.catalog.id.RelativePath;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -54,6 +56,7 @@ public final class Lake {
     private final long snapshot;
     private final Map<Long, List<SchemaRow>> schemaRows;
     private final Map<Long, List<TableRow>> tableRows;
+    private final Map<String, List<TableRef>> byLocation = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** {@code dataLocation} is the data directory's path or URL. It stands in for the one that the lake stores. */
     public Lake(Database database, String dataLocation) throws IOException {
@@ -98,13 +101,30 @@ public final class Lake {
                 .toList();
     }
 
-    /** The table at a binding's {@code table_location}. As in SQL, parts may be quoted and letter case is ignored. */
+    /**
+     * The table at a binding's location. As in SQL, parts may be quoted, letter case is ignored, and a name without a
+     * schema is in {@code main}.
+     */
     public Optional<TableRef> at(String location) {
-        List<TableRef> tables = tables();
-        return Stream.concat(
-                        tables.stream().filter(table -> table.name().equals(location)),
-                        tables.stream().filter(table -> table.name().equalsIgnoreCase(location.replace("\"", ""))))
+        if (byLocation.isEmpty()) {
+            tables().forEach(table -> byLocation
+                    .computeIfAbsent(table.name(), _ -> new ArrayList<>())
+                    .add(table));
+        }
+        String unquoted = location.replace("\"", "");
+        List<TableRef> found = Stream.of(location, unquoted, "main." + unquoted)
+                .flatMap(name -> byLocation.getOrDefault(name, List.of()).stream())
+                .toList();
+        return Stream.concat(found.stream().filter(table -> table.name().equals(location)), found.stream())
                 .findFirst();
+    }
+
+    /** The names of the table's own columns, without their nested parts. */
+    public List<String> columnNames(TableRef table) throws IOException {
+        return engine().list(
+                        "SELECT column_name FROM %s WHERE table_id = %s AND parent_column IS NULL AND %s"
+                                .formatted(table("column"), table.id, visible()),
+                        row -> text(row, 1));
     }
 
     public Totals totals(TableRef table) throws IOException {
@@ -159,8 +179,9 @@ public final class Lake {
     }
 
     private void forEachFile(boolean delete, String isLive, Consumer<FileUse> visitor) throws IOException {
-        String sql = "SELECT table_id, begin_snapshot, end_snapshot, path, path_is_relative, file_size_bytes, %s FROM %s"
-                .formatted(isLive, table(delete ? "delete_file" : "data_file"));
+        String sql =
+                "SELECT table_id, begin_snapshot, end_snapshot, path, path_is_relative, file_size_bytes, %s FROM %s"
+                        .formatted(isLive, table(delete ? "delete_file" : "data_file"));
         engine().forEach(sql, row -> {
             long table = row.getLong(1);
             LakePath own = LakePath.read(row, 4);

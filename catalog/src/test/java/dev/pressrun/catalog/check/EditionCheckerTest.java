@@ -9,6 +9,7 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Finding;
 import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.store.CatalogLocation;
@@ -62,7 +63,8 @@ class EditionCheckerTest {
         Outcome.Verdict open = checker.check(request(edition).profile(Profile.OPEN));
 
         assertThat(receive.findings()).isEmpty();
-        assertThat(receive.checked()).containsExactly("manifest", "files", "lake", "bindings", "identity");
+        assertThat(receive.checked())
+                .containsExactly("manifest", "files", "lake", "bindings", "identity", "references", "tags");
         assertThat(open.findings()).isEmpty();
         assertThat(open.checked()).containsExactly("manifest", "files", "identity");
         assertThat(Files.getLastModifiedTime(edition.directory())).isEqualTo(before);
@@ -74,6 +76,8 @@ class EditionCheckerTest {
         "WRONG_STORE_SCHEMA, manifest, metadata.duckdb",
         "WRONG_ROW_COUNT, bindings, urn:",
         "MISSING_BINDING, bindings, urn:",
+        "DANGLING_REFERENCE, references, urn:",
+        "BAD_TAG, tags, code.name",
         "UNLISTED_DATA_FILE, lake, ../data/stats/",
         "WRONG_SIZE_IN_LAKE, lake, ../data/stats/",
         "PATH_OUTSIDE_DATA, lake, tables.ducklake",
@@ -86,6 +90,7 @@ class EditionCheckerTest {
                     assertThat(finding.check()).isEqualTo(check);
                     assertThat(finding.subject()).startsWith(subject);
                     assertThat(finding.detail()).doesNotContain("another-edition");
+                    assertThat(finding.isNewerThan(CheckSet.V0_1)).isEqualTo(check.matches("references|tags"));
                 });
     }
 
@@ -193,7 +198,10 @@ class EditionCheckerTest {
         assertThat(findings(bound)).singleElement().asString().contains("is not in tables.ducklake");
         assertThat(checker.check(request(unbound)))
                 .isEqualTo(new Outcome.Verdict(
-                        Profile.RECEIVE, List.of("manifest", "files", "bindings", "identity"), List.of(), true));
+                        Profile.RECEIVE,
+                        List.of("manifest", "files", "bindings", "identity", "tags"),
+                        List.of(),
+                        true));
     }
 
     @ParameterizedTest
@@ -273,13 +281,31 @@ class EditionCheckerTest {
         stamps.write(product, id, manifest, checker.check(request(edition)));
 
         assertThat(stamp).content().isEqualToIgnoringWhitespace("""
-                {"manifest_sha256": "%s", "at": "receive", "checked": ["manifest", "files", "lake", "bindings", "identity"],
+                {"manifest_sha256": "%s", "at": "receive",
+                 "checked": ["manifest", "files", "lake", "bindings", "identity", "references", "tags"],
                  "verified_at": "2026-11-05T13:30:00.000000+00:00"}""".formatted(manifest));
         assertThat(stamps.vouchesFor(product, id, manifest)).isTrue();
         for (String other : List.of("", "[]", "{\"manifest_sha256\": \"" + "0".repeat(64) + "\"}")) {
             Files.writeString(stamp, other);
             assertThat(stamps.vouchesFor(product, id, manifest)).isFalse();
         }
+    }
+
+    @Test
+    void stampWithoutTheNewerChecksIsNoProofOfThem() throws IOException {
+        var stamps = new Stamps(temp);
+        var product = new ProductId("census");
+        var id = new EditionId("01a18e76-2bad-7480-abfe-2ba8a6889a45");
+        var manifest = new Sha256("a".repeat(64));
+        Files.writeString(Files.createDirectory(temp.resolve("census")).resolve(id.value()), """
+                {"manifest_sha256": "%s", "at": "receive", "checked": ["manifest", "files", "lake", "bindings", "identity"]}
+                """.formatted(manifest));
+        var older = new Outcome.Verdict(
+                Profile.RECEIVE, List.of("manifest", "files", "lake", "bindings", "identity"), List.of(), true);
+
+        assertThat(stamps.passed(product, id, manifest)).contains(CheckSet.V0_1);
+        assertThat(stamps.vouchesFor(product, id, manifest)).isFalse();
+        assertThat(older.earnsStamp()).isFalse();
     }
 
     @Test

@@ -22,6 +22,7 @@ public final class EditionSpec {
     String schemaVersion = DEFAULT_SCHEMA_VERSION;
     String storageVersion = "v1.5.0";
     long metadataSize;
+    int codes = 4;
     int lazyFiles = 2;
     long lazySize = 1024;
     int dataFiles = 2;
@@ -54,6 +55,12 @@ public final class EditionSpec {
     /** Grows {@code metadata.duckdb} to this size with unused, incompressible blocks. */
     public EditionSpec metadataSize(long bytes) {
         metadataSize = bytes;
+        return this;
+    }
+
+    /** The size of the codelist of regions, and of a hierarchy that refers to each code. The default is four. */
+    public EditionSpec codes(int count) {
+        codes = count;
         return this;
     }
 

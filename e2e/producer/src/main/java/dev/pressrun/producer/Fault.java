@@ -10,6 +10,10 @@ public enum Fault {
     WRONG_ROW_COUNT,
     /** The manifest binds a dataflow that the store does not: the {@code bindings} check. */
     MISSING_BINDING,
+    /** A dimension takes its codes from a codelist that the store lacks: the {@code references} check. */
+    DANGLING_REFERENCE,
+    /** A code has a name under the language tag {@code fr_CA}: the {@code tags} check. */
+    BAD_TAG,
     /** The lake names a data file that the manifest does not list: the {@code lake} check. */
     UNLISTED_DATA_FILE,
     /** The lake gives its data files the wrong size: the {@code lake} check. */

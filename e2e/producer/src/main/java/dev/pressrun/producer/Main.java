@@ -48,6 +48,7 @@ public final class Main {
             @Option(names = "--figure", required = true) long figure,
             @Option(names = "--schema-version", defaultValue = EditionSpec.DEFAULT_SCHEMA_VERSION) String schema,
             @Option(names = "--metadata-size", paramLabel = "BYTES") long metadataSize,
+            @Option(names = "--codes", defaultValue = "4") int codes,
             @Option(names = "--lazy-files", defaultValue = "2") int lazyFiles,
             @Option(names = "--lazy-size", paramLabel = "BYTES", defaultValue = "1024") long lazySize,
             @Option(names = "--fault", description = "${COMPLETION-CANDIDATES}") @Nullable Fault fault,
@@ -55,6 +56,7 @@ public final class Main {
         EditionSpec spec = EditionSpec.figure(figure)
                 .schemaVersion(schema)
                 .metadataSize(metadataSize)
+                .codes(codes)
                 .lazyFiles(lazyFiles, lazySize);
         var catalog = SampleCatalog.at(directory);
         SealedEdition edition = catalog.seal(product, fault == null ? spec : spec.fault(fault));

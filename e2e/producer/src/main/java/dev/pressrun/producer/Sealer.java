@@ -194,6 +194,7 @@ final class Sealer {
                         'SAMPLE:DSD(1.0)', 'generated', '%3$s', '%3$s', NULL)
                     """.formatted(binding, literal(dataflow), now));
         }
+        sql.addAll(Structures.sql(dataflow, spec));
         sql.addAll(spec.metadataSql);
         Path file = directory.resolve(METADATA);
         Engine.shared().write(file, spec.storageVersion, sql);

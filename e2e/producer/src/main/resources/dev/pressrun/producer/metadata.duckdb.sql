@@ -10,3 +10,13 @@ CREATE TABLE sdmx.dataflow_binding (
 CREATE TABLE sdmx.artefact (
     urn TEXT NOT NULL, artefact_type TEXT NOT NULL, agency_id TEXT NOT NULL, resource_id TEXT NOT NULL,
     version TEXT NOT NULL, is_partial BOOLEAN NOT NULL);
+CREATE TABLE sdmx.artefact_ref (source_urn TEXT NOT NULL, target_urn TEXT NOT NULL, role TEXT NOT NULL);
+CREATE TABLE sdmx.localized_text (owner_urn TEXT NOT NULL, field TEXT NOT NULL, lang TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE sdmx.dataflow (urn TEXT NOT NULL, dsd_urn TEXT);
+CREATE TABLE sdmx.dsd_component (
+    dsd_urn TEXT NOT NULL, component_id TEXT NOT NULL, component_type TEXT NOT NULL, concept_urn TEXT, codelist_urn TEXT,
+    sentinel_values STRUCT("value" VARCHAR, name MAP(VARCHAR, VARCHAR), description MAP(VARCHAR, VARCHAR))[]);
+CREATE TABLE sdmx.concept (
+    scheme_urn TEXT NOT NULL, concept_id TEXT NOT NULL, name MAP(VARCHAR, VARCHAR), codelist_urn TEXT);
+CREATE TABLE sdmx.code (codelist_urn TEXT NOT NULL, code_id TEXT NOT NULL, name MAP(VARCHAR, VARCHAR));
+CREATE TABLE sdmx.hierarchy_node (hierarchy_urn TEXT NOT NULL, path TEXT NOT NULL, code_urn TEXT);

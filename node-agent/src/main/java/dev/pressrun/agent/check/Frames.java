@@ -6,6 +6,7 @@ import dev.pressrun.agent.transfer.Failures;
 import dev.pressrun.catalog.check.Outcome;
 import dev.pressrun.catalog.check.Profile;
 import dev.pressrun.catalog.id.Printable;
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Finding;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -61,6 +62,7 @@ final class Frames {
                     writeText(out, finding.check());
                     writeText(out, finding.subject());
                     writeText(out, finding.detail());
+                    out.writeUTF(finding.since().name());
                 }
             }
         }
@@ -75,7 +77,7 @@ final class Frames {
         boolean whole = in.readBoolean();
         List<Finding> findings = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            findings.add(new Finding(in.readUTF(), in.readUTF(), in.readUTF()));
+            findings.add(new Finding(in.readUTF(), in.readUTF(), in.readUTF(), CheckSet.valueOf(in.readUTF())));
         }
         return new Outcome.Verdict(profile, checked, findings, whole);
     }

@@ -12,6 +12,7 @@ import dev.pressrun.catalog.check.Profile;
 import dev.pressrun.catalog.check.Stamps;
 import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.RelativePath;
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,6 +109,7 @@ final class Verifier {
         EditionKey key = copy.key();
         Receipt receipt = stored.get();
         if (copy.knownContents().isEmpty()
+                || CheckSet.of(receipt.checked()) != CheckSet.CURRENT
                 || (receipt.stamped() && !stamps.vouchesFor(key.product(), key.edition(), key.manifest()))
                 || !opens(copy, receipt)) {
             Files.delete(copy.receiptFile());

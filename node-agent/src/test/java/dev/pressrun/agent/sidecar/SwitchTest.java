@@ -37,7 +37,7 @@ class SwitchTest extends AgentFixture {
         assertThat(pod.volume.resolve("products/census/data")).doesNotExist();
         assertThat(pod.stamp(edition))
                 .content()
-                .contains(edition.manifestSha256(), "remote", "lake", "bindings", "identity");
+                .contains(edition.manifestSha256(), "remote", "lake", "bindings", "identity", "references", "tags");
         Report.Edition row = Pod.row(report, edition).orElseThrow();
         assertThat(row.phase()).isEqualTo(Phase.SERVING);
         assertThat(row.required()).isEqualTo(new Report.Bytes(edition.pullBytes(), edition.pullBytes()));

@@ -1,0 +1,17 @@
+package dev.pressrun.catalog.manifest;
+
+import java.util.Collection;
+
+/** The checks that a release runs at {@code receive}, oldest first. Each set holds all of the one before. */
+public enum CheckSet {
+    V0_1,
+    /** Adds {@code references}, {@code tags}, and a binding's role and series attributes. */
+    V0_2;
+
+    public static final CheckSet CURRENT = V0_2;
+
+    /** The set that a finished {@code receive} ran, by its {@code checked}. Since 0.2, every edition gets {@code tags}. */
+    public static CheckSet of(Collection<String> checked) {
+        return checked.contains("tags") ? V0_2 : V0_1;
+    }
+}
