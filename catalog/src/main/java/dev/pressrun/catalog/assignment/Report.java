@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  * An agent's answer to {@code GET /status}.
  *
  * @param revision {@link Assignments#revision} of the assignment in force, or null before the first
- * @param ready whether {@code current.json} exists and what it names is verified
+ * @param ready whether {@code current.json} exists, what it names is verified, and no take-down is overdue
  * @param settled whether that assignment's products are visible and the reload call, if any, has returned
  * @param reloadFailure why the reload call for the latest switch failed; while not settled, that nothing listens yet
  * @param assignmentError why the newest assignment could not be read; the last good one stays in force
  * @param editions every edition that is assigned, staged, visible or draining
  * @param enforcesPolicy whether the agent polls the Inventory and follows a {@link ServingPolicy}; those of 0.1.0 do not
+ * @param mayServeForbidden the products of which the server may still have a forbidden edition open
  */
 public record Report(
         @Nullable String revision,
@@ -26,7 +27,8 @@ public record Report(
         @Nullable String reloadFailure,
         @Nullable String assignmentError,
         List<Edition> editions,
-        boolean enforcesPolicy) {
+        boolean enforcesPolicy,
+        List<ProductId> mayServeForbidden) {
 
     /**
      * One edition on the pod.

@@ -63,7 +63,7 @@ record View(
                 .map(entry -> row(entry.getKey(), entry.getValue(), shelf.find(entry.getKey())))
                 .sorted(Comparator.comparing(Report.Edition::product).thenComparing(Report.Edition::editionId))
                 .toList();
-        return new Report(revision, ready, settled, reloadFailure, assignmentError, editions, false);
+        return new Report(revision, ready, settled, reloadFailure, assignmentError, editions, false, List.of());
     }
 
     private static Task.Status plain(Phase phase) {

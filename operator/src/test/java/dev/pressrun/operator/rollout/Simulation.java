@@ -108,7 +108,7 @@ final class Simulation {
                 health,
                 assignment,
                 "r",
-                AgentPod.Heard.of(new Report("r", true, true, null, null, editions, true)));
+                AgentPod.Heard.of(new Report("r", true, true, null, null, editions, true, List.of())));
     }
 
     private static Stream<Report.Edition> report(Map<ProductId, Assignment.Entry> entries, Report.Phase phase) {
