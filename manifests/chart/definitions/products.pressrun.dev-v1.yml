@@ -68,6 +68,9 @@ spec:
                             10Gi or 500m
                           rule: 'type(self) == int ? self > 0 : isQuantity(self) &&
                             quantity(self).isGreaterThan(quantity(''0''))'
+                        - message: the suffix m means thousandths of a byte; write
+                            Mi, as in 256Mi
+                          rule: type(self) == int || !self.endsWith('m')
                     type: object
                   port:
                     description: The port of the sidecar's probes and status. Defaults
@@ -106,6 +109,9 @@ spec:
                                 as 256Mi, 10Gi or 500m
                               rule: 'type(self) == int ? self > 0 : isQuantity(self)
                                 && quantity(self).isGreaterThan(quantity(''0''))'
+                            - message: the suffix m means thousandths of a byte; write
+                                Mi, as in 256Mi
+                              rule: type(self) == int || !self.endsWith('m')
                         type: object
                       requests:
                         description: What the scheduler reserves.
@@ -132,6 +138,9 @@ spec:
                                 as 256Mi, 10Gi or 500m
                               rule: 'type(self) == int ? self > 0 : isQuantity(self)
                                 && quantity(self).isGreaterThan(quantity(''0''))'
+                            - message: the suffix m means thousandths of a byte; write
+                                Mi, as in 256Mi
+                              rule: type(self) == int || !self.endsWith('m')
                         type: object
                     type: object
                 type: object
@@ -366,14 +375,15 @@ spec:
                         and s, such as 90s, 1h30m, 35d or P35D
                       rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                   paused:
-                    description: Keeps the present target, and holds an InPlace rollout
-                      at its step. Pods still leave an edition that is withdrawn,
-                      blocked or failed.
+                    description: Keeps the present target. It holds an InPlace rollout
+                      at its step, and pauses a Deployment that serves only this Product.
+                      Pods still leave an edition that is withdrawn, blocked or failed.
                     type: boolean
                   progressDeadline:
-                    description: How long a rollout may go without one more pod reaching
-                      the new edition before that edition fails. Soaks, pauses and
-                      bucket outages do not count. Defaults to 10m.
+                    description: How long a rollout may go without progress before
+                      it is reported as stuck. An edition fails only if the server
+                      stays unready on it. Soaks and pauses do not count. Defaults
+                      to 10m.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -445,6 +455,16 @@ spec:
                     - InPlace
                     - Restart
                     type: string
+                  takedownDeadline:
+                    description: How long a pod stays ready while its server may still
+                      have a withdrawn, blocked or embargoed edition open. Defaults
+                      to 5m.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write whole numbers with the units w, d, h, m (minutes)
+                        and s, such as 90s, 1h30m, 35d or P35D
+                      rule: self.matches('[0-9].$') && self.matches('^(([0-9]{1,4}[wW])?([0-9]{1,5}[dD])?([0-9]{1,6}[hH])?([0-9]{1,7}m)?([0-9]{1,8}[sS])?|P([0-9]{1,4}W)?([0-9]{1,5}D)?(T([0-9]{1,6}H)?([0-9]{1,7}M)?([0-9]{1,8}S)?)?)$')
                 type: object
                 x-kubernetes-validations:
                 - fieldPath: .steps
@@ -459,8 +479,8 @@ spec:
                     == ''InPlace'')'
               schemaVersion:
                 description: The store schema that the server reads, in quotes, such
-                  as "2.52". Without it the Product takes the schema of its only live
-                  edition and stays on it.
+                  as "2.52". Without it the Product takes the schema that its workloads
+                  already have, or else the only one among the released editions.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -550,6 +570,92 @@ spec:
                   - type
                   type: object
                 type: array
+              decision:
+                description: What targetEdition was chosen from, and what the pods
+                  must not serve.
+                properties:
+                  blocked:
+                    description: The editions that Block Editions name.
+                    items:
+                      type: string
+                    type: array
+                  catalog:
+                    description: The catalog that the pods read. A change to spec.catalog
+                      reaches them once the target has been found there.
+                    properties:
+                      caConfigMap:
+                        description: The name of the ConfigMap with the CA bundle.
+                        type: string
+                      caKey:
+                        description: The CA bundle's key in that ConfigMap.
+                        type: string
+                      endpoint:
+                        description: As in spec.catalog.
+                        type: string
+                      pathStyle:
+                        description: As in spec.catalog.
+                        type: boolean
+                      region:
+                        description: As in spec.catalog.
+                        type: string
+                      secret:
+                        description: The name of the Secret with the credentials.
+                        type: string
+                      url:
+                        description: As in spec.catalog.
+                        type: string
+                    type: object
+                  forbidden:
+                    description: Editions on the workloads that the Inventory forbids,
+                      each as a hash of its id, since one may be under embargo.
+                    items:
+                      type: string
+                    type: array
+                  hold:
+                    description: Why the pods keep targetEdition although the Inventory
+                      and Git may not choose it.
+                    enum:
+                    - EditionVanished
+                    - InventoryUnreadable
+                    - NoServeEdition
+                    - Paused
+                    - PinRetired
+                    type: string
+                  inputs:
+                    description: A hash of the spec, the Editions and the released
+                      editions that were last decided on.
+                    type: string
+                  inventory:
+                    description: The Inventory version that was decided on. No older
+                      one is followed. Absent until one has been read.
+                    properties:
+                      catalogId:
+                        description: The id in catalog.json.
+                        type: string
+                      restoreEpoch:
+                        description: Rises with each restore.
+                        type: integer
+                      seq:
+                        description: The version's number.
+                        type: integer
+                    type: object
+                  retired:
+                    description: Retired editions on the workloads that were superseded
+                      just before, and so are not forbidden.
+                    items:
+                      properties:
+                        editionId:
+                          description: The edition's id.
+                          type: string
+                        retiredAt:
+                          description: The time on its tombstone.
+                          type: string
+                      type: object
+                    type: array
+                  targetSchemaVersion:
+                    description: The store schema of targetEdition.
+                    type: string
+                type: object
               failures:
                 description: Editions that failed here, and are not tried again until
                   `kubectl pressrun retry` or a change to a target's pod template.
@@ -681,9 +787,20 @@ spec:
                       - Deployment
                       - StatefulSet
                       type: string
+                    mayServeForbidden:
+                      description: How many ready pods may still serve an edition
+                        that is withdrawn, blocked or embargoed.
+                      type: integer
                     name:
                       description: The workload's name.
                       type: string
+                    outdatedAgents:
+                      description: The first ten pods whose agent is of release 0.1.0,
+                        and so takes nothing down by itself. `kubectl pressrun refresh
+                        --agent` replaces them.
+                      items:
+                        type: string
+                      type: array
                     pods:
                       description: How many pods the workload wants.
                       type: integer

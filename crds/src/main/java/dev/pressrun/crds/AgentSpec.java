@@ -47,6 +47,7 @@ public record AgentSpec(
             @JsonPropertyDescription("Memory, such as 256Mi.")
             @SchemaFrom(type = IntOrString.class)
             @ValidationRule(value = Rules.QUANTITY, message = Rules.QUANTITY_MESSAGE)
+            @ValidationRule(value = Rules.BYTES, message = Rules.BYTES_MESSAGE)
             @Nullable
             String memory) {}
 
@@ -56,6 +57,7 @@ public record AgentSpec(
             @JsonPropertyDescription("The most that this namespace keeps on each node. Defaults to 10Gi.")
             @SchemaFrom(type = IntOrString.class)
             @ValidationRule(value = Rules.QUANTITY, message = Rules.QUANTITY_MESSAGE)
+            @ValidationRule(value = Rules.BYTES, message = Rules.BYTES_MESSAGE)
             @Nullable
             String maxSize) {}
 }

@@ -33,6 +33,9 @@ public final class Api {
     /** Label, with the value {@code true}, of prune Jobs and their pods. */
     public static final String PRUNE_LABEL = GROUP + "/prune-job";
 
+    /** Annotation, with the value {@code true}, of a Deployment that the operator has paused for its Product. */
+    public static final String PAUSED = GROUP + "/paused";
+
     static final String UNOBSERVED_STATUS = "{\"observedGeneration\": -1}";
 
     private Api() {}

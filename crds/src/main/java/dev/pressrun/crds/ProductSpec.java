@@ -32,7 +32,7 @@ public record ProductSpec(
         String productId,
 
         @JsonPropertyDescription(
-                "The store schema that the server reads, in quotes, such as \"2.52\". Without it the Product takes the schema of its only live edition and stays on it.")
+                "The store schema that the server reads, in quotes, such as \"2.52\". Without it the Product takes the schema that its workloads already have, or else the only one among the released editions.")
         @Size(max = 32)
         @ValidationRule(
                 value = "self.matches('^[0-9][0-9A-Za-z.+-]*$')",

@@ -52,10 +52,13 @@ public record ProductStatus(
         List<Failure> failures,
 
         @JsonPropertyDescription("The last prune run and the next.") @Nullable
-        PruneStatus prune) {
+        PruneStatus prune,
+
+        @JsonPropertyDescription("What targetEdition was chosen from, and what the pods must not serve.") @Nullable
+        Decision decision) {
 
     public static final ProductStatus UNOBSERVED = new ProductStatus(
-            -1, List.of(), null, null, null, null, null, null, null, null, null, List.of(), List.of(), null);
+            -1, List.of(), null, null, null, null, null, null, null, null, null, List.of(), List.of(), null, null);
 
     public ProductStatus {
         conditions = Lists.orEmpty(conditions);

@@ -50,6 +50,8 @@ public enum Reason {
     LIVE,
     PINNED,
     FOLLOWING_EDITIONS,
+    NO_SERVE_EDITION,
+    NEWER_SCHEMA,
 
     // Pruned
     PRUNED,

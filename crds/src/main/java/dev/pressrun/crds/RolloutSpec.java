@@ -29,14 +29,14 @@ public record RolloutSpec(
         Strategy strategy,
 
         @JsonPropertyDescription(
-                "How long a rollout may go without one more pod reaching the new edition before that edition fails. Soaks, pauses and bucket outages do not count. Defaults to 10m.")
+                "How long a rollout may go without progress before it is reported as stuck. An edition fails only if the server stays unready on it. Soaks and pauses do not count. Defaults to 10m.")
         @Size(max = Rules.DURATION_LENGTH)
         @ValidationRule(value = Rules.POSITIVE_DURATION, message = Rules.POSITIVE_DURATION_MESSAGE)
         @Nullable
         String progressDeadline,
 
         @JsonPropertyDescription(
-                "Keeps the present target, and holds an InPlace rollout at its step. Pods still leave an edition that is withdrawn, blocked or failed.")
+                "Keeps the present target. It holds an InPlace rollout at its step, and pauses a Deployment that serves only this Product. Pods still leave an edition that is withdrawn, blocked or failed.")
         @Nullable
         Boolean paused,
 
@@ -55,7 +55,14 @@ public record RolloutSpec(
         @Size(max = Rules.DURATION_LENGTH)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_MESSAGE)
         @Nullable
-        String drain) {
+        String drain,
+
+        @JsonPropertyDescription(
+                "How long a pod stays ready while its server may still have a withdrawn, blocked or embargoed edition open. Defaults to 5m.")
+        @Size(max = Rules.DURATION_LENGTH)
+        @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_MESSAGE)
+        @Nullable
+        String takedownDeadline) {
 
     public enum Strategy {
         @JsonProperty("Restart")

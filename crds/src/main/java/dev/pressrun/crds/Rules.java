@@ -20,5 +20,10 @@ final class Rules {
             "type(self) == int ? self > 0 : isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))";
     static final String QUANTITY_MESSAGE = "write a positive Kubernetes quantity, such as 256Mi, 10Gi or 500m";
 
+    /** A quantity of bytes. The suffix m is valid there too, and means thousandths. */
+    static final String BYTES = "type(self) == int || !self.endsWith('m')";
+
+    static final String BYTES_MESSAGE = "the suffix m means thousandths of a byte; write Mi, as in 256Mi";
+
     private Rules() {}
 }

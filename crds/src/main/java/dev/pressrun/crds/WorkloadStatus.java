@@ -20,10 +20,25 @@ public record WorkloadStatus(
         int updated,
 
         @JsonPropertyDescription("The first ten pods that are on their way to the target.")
-        List<Transition> transitions) {
+        List<Transition> transitions,
+
+        @JsonPropertyDescription(
+                "How many ready pods may still serve an edition that is withdrawn, blocked or embargoed.")
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        int mayServeForbidden,
+
+        @JsonPropertyDescription(
+                "The first ten pods whose agent is of release 0.1.0, and so takes nothing down by itself. `kubectl pressrun refresh --agent` replaces them.")
+        List<String> outdatedAgents) {
 
     public WorkloadStatus {
         transitions = Lists.orEmpty(transitions);
+        outdatedAgents = Lists.orEmpty(outdatedAgents);
+    }
+
+    /** For a workload on which no pod has the product. */
+    public static WorkloadStatus untouched(WorkloadRef workload, int pods) {
+        return new WorkloadStatus(workload.kind(), workload.name(), pods, 0, List.of(), 0, List.of());
     }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)

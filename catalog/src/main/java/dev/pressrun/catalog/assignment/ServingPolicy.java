@@ -15,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param blocked the editions that Block Editions name
  * @param held the editions that a hold keeps, which a pod may pull and show without the Inventory's confirmation
+ * @param served the editions that the workload already serves, which a finding of a newer check does not keep off a pod
  * @param takedownSeconds how long a pod stays ready while its server may still have a forbidden edition open
  */
-public record ServingPolicy(Map<ProductId, List<EditionId>> blocked, Map<ProductId, Held> held, long takedownSeconds) {
-    public static final ServingPolicy DEFAULT = new ServingPolicy(Map.of(), Map.of(), 300);
+public record ServingPolicy(
+        Map<ProductId, List<EditionId>> blocked,
+        Map<ProductId, Held> held,
+        Map<ProductId, EditionId> served,
+        long takedownSeconds) {
+    public static final ServingPolicy DEFAULT = new ServingPolicy(Map.of(), Map.of(), Map.of(), 300);
 
     /**
      * One held edition.
@@ -31,6 +36,7 @@ public record ServingPolicy(Map<ProductId, List<EditionId>> blocked, Map<Product
     public ServingPolicy {
         blocked = Collections.unmodifiableMap(new TreeMap<>(blocked));
         held = Collections.unmodifiableMap(new TreeMap<>(held));
+        served = Collections.unmodifiableMap(new TreeMap<>(served));
     }
 
     public boolean blocks(ProductId product, EditionId edition) {

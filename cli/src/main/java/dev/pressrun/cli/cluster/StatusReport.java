@@ -145,7 +145,7 @@ record StatusReport(List<ProductRow> products) {
                 .filter(workload ->
                         workload.kind() == target.kind() && workload.name().equals(target.name()))
                 .findFirst()
-                .orElseGet(() -> new WorkloadStatus(target.kind(), target.name(), 0, 0, List.of()));
+                .orElseGet(() -> WorkloadStatus.untouched(target, 0));
         var rows = new TreeMap<String, PodRow>();
         for (Pod pod : pods) {
             String assigned = Optional.ofNullable(

@@ -53,14 +53,7 @@ public record Progress(
     /** For a workload that cannot take the Product at all. */
     static Progress blocked(Decision decision, WorkloadRef workload, int pods, Note why) {
         return new Progress(
-                Basis.of(decision),
-                new WorkloadStatus(workload.kind(), workload.name(), pods, 0, List.of()),
-                0,
-                false,
-                false,
-                why,
-                null,
-                Set.of());
+                Basis.of(decision), WorkloadStatus.untouched(workload, pods), 0, false, false, why, null, Set.of());
     }
 
     Progress with(@Nullable Note newNote, @Nullable Blame newBlame) {
@@ -99,7 +92,9 @@ public record Progress(
                         ref.name(),
                         workload.wanted(),
                         Math.min(updated, workload.wanted()),
-                        complete ? List.of() : transitions.stream().limit(10).toList()),
+                        complete ? List.of() : transitions.stream().limit(10).toList(),
+                        0,
+                        List.of()),
                 Math.min(100, (100 * updated + pulled) / Math.max(1, workload.wanted())),
                 complete,
                 behind,

@@ -20,7 +20,7 @@ public record RolloutSettings(
     }
 
     static RolloutSettings of(@Nullable RolloutSpec typed) {
-        RolloutSpec spec = requireNonNullElse(typed, new RolloutSpec(null, null, null, null, null, null));
+        RolloutSpec spec = requireNonNullElse(typed, new RolloutSpec(null, null, null, null, null, null, null));
         RolloutSpec.Reload reload = spec.reload();
         return new RolloutSettings(
                 spec.strategy() == RolloutSpec.Strategy.IN_PLACE,

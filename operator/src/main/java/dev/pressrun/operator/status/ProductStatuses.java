@@ -86,7 +86,8 @@ final class ProductStatuses {
                         summary(standing, health)),
                 standing.progress().stream().map(Progress::status).toList(),
                 situation.failures(),
-                pruning.status());
+                pruning.status(),
+                null);
     }
 
     /** The same status with one more verdict, to be stored before anything acts on it. */
@@ -108,7 +109,8 @@ final class ProductStatuses {
                 own.workloads(),
                 Stream.concat(decision.situation().failures().stream(), Stream.of(failure))
                         .toList(),
-                own.prune());
+                own.prune(),
+                null);
     }
 
     /** Whether the two differ in more than the figures and wording of a rollout's progress. */
