@@ -42,6 +42,21 @@ final class AgentCommand implements Callable<Integer> {
     Path fleetAssignment;
 
     @Option(
+            names = "--policy",
+            paramLabel = "FILE",
+            defaultValue = "${env:PRESSRUN_POLICY}",
+            description = "The workload's blocks, holds and take-down deadline. Default: PRESSRUN_POLICY, else none.")
+    @Nullable
+    Path policy;
+
+    @Option(
+            names = "--poll-interval",
+            paramLabel = "D",
+            defaultValue = "${env:PRESSRUN_POLL_INTERVAL:-1m}",
+            description = "How often to read the Inventory. Default: PRESSRUN_POLL_INTERVAL, else 1m.")
+    Duration pollInterval = Timing.DEFAULT.poll();
+
+    @Option(
             names = "--port",
             paramLabel = "PORT",
             description = "For probes, status and the pod's routes. Default: 8737.")
@@ -91,18 +106,20 @@ final class AgentCommand implements Callable<Integer> {
         require(port >= 0 && port <= 0xffff, "--port must be from 0 to 65535");
         require(volumeLimit > 0, "--volume-limit must be above 0");
         require(reloadTimeout.isPositive(), "--reload-timeout must be above 0");
+        require(pollInterval.isPositive(), "--poll-interval must be above 0");
         require((nodeCache != null) == (nodeCacheSize > 0), "--node-cache and a --node-cache-size above 0 go together");
         var settings = new Settings(
                 volume,
                 assignment,
                 fleetAssignment,
+                policy,
                 new InetSocketAddress(bind, port),
                 () -> (credentials == null ? StoreAccess.defaultChain() : StoreAccess.secretDirectory(credentials))
                         .withCaBundleFile(caBundle),
                 volumeLimit,
                 nodeCache == null ? null : new Settings.Cache(nodeCache, nodeCacheSize),
                 Path.of(System.getProperty("java.io.tmpdir")),
-                Timing.DEFAULT.withReload(reloadTimeout));
+                Timing.DEFAULT.withReload(reloadTimeout).withPoll(pollInterval));
         try (Agent agent = Agent.start(settings, this::log)) {
             Thread onSignal = new Thread(AgentCommand::stop);
             Runtime.getRuntime().addShutdownHook(onSignal);

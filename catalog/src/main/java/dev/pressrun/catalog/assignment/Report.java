@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revision {@link Assignments#revision} of the assignment in force, or null before the first
  * @param ready whether {@code current.json} exists, what it names is verified, and no take-down is overdue
- * @param settled whether that assignment's products are visible and the reload call, if any, has returned
+ * @param settled whether that assignment's products are visible or refused, and the reload call, if any, has returned
  * @param reloadFailure why the reload call for the latest switch failed; while not settled, that nothing listens yet
- * @param assignmentError why the newest assignment could not be read; the last good one stays in force
+ * @param assignmentError why the newest assignment or policy is not followed; the last good one stays in force
  * @param editions every edition that is assigned, staged, visible or draining
  * @param enforcesPolicy whether the agent polls the Inventory and follows a {@link ServingPolicy}; those of 0.1.0 do not
  * @param mayServeForbidden the products of which the server may still have a forbidden edition open
@@ -66,7 +66,7 @@ public record Report(
         /** Replaced, and kept for the drain time. */
         @JsonProperty("Draining")
         DRAINING,
-        /** The Inventory says that it may not be served. The agent asks again from time to time. */
+        /** It may not be served, and is left out. The agent asks the Inventory again from time to time. */
         @JsonProperty("Refused")
         REFUSED,
         /** A check failed. The agent does not try again while the edition stays assigned. */

@@ -95,6 +95,17 @@ public final class ServingRules {
     }
 
     /**
+     * Whether a product may enter {@code current.json}. A server that reads the file only once would never see one that
+     * was left out at first, so such a product counts as refused.
+     *
+     * @param switched whether the pod has had its first switch
+     * @param productShownBefore whether this pod has shown any edition of the product
+     */
+    public static boolean mayAdd(Assignment assignment, boolean switched, boolean productShownBefore) {
+        return !assignment.restart() || !switched || productShownBefore;
+    }
+
+    /**
      * Whether the server may still have an edition open that has left {@code current.json}.
      *
      * @param reloaded whether the reload call has succeeded since

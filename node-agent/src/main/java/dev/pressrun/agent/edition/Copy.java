@@ -45,8 +45,6 @@ public final class Copy {
     private volatile @Nullable Contents contents;
     /** Null until this process has verified the edition, or has opened it again on the word of its record. */
     volatile @Nullable Receipt receipt;
-    /** Whether the Inventory has been asked about it in this pod. */
-    volatile boolean admitted;
     /** Set just before it enters {@code current.json}, since a server may ask about it the moment after. */
     volatile boolean shown;
     /** When its drain time began; null if it has none. */

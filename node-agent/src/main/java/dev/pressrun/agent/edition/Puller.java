@@ -26,19 +26,13 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 
 /**
- * Brings an edition to where it can be switched to: leaf, manifest, files, checks, and only then a rename into
+ * Brings an edition to where it can be switched to: manifest, files, checks, and only then a rename into
  * {@code products/}. Each step skips what is already proved, so the same call starts, resumes and repairs a pull.
  *
- * <p>It fails with {@link Refused} or {@link EditionFault}, or with any other {@link IOException} for what may pass.
+ * <p>It fails with {@link EditionFault}, or with any other {@link IOException} for what may pass.
  */
 public final class Puller {
     private static final int EDITIONS_AT_ONCE = 16;
-
-    /** Asks the Inventory, and returns whether it answered. */
-    @FunctionalInterface
-    public interface Admission {
-        boolean ask(long since) throws IOException;
-    }
 
     /** A path that the manifest does not have. */
     public static final class Unlisted extends IOException {
@@ -69,30 +63,26 @@ public final class Puller {
         }
     }
 
-    public void prepare(Want want, Admission admission, Runnable checking) throws IOException {
-        long since = System.nanoTime();
+    /** Whether a switch to it needs nothing more. */
+    public boolean isPrepared(Want want) {
+        return shelf.find(want.key()).filter(copy -> copy.satisfies(want)).isPresent();
+    }
+
+    public void prepare(Want want, Runnable checking) throws IOException {
         try (Shelf.Loan loan = shelf.borrow(want.key())) {
             Copy copy = loan.copy();
-            if (copy.admitted && copy.satisfies(want)) {
+            if (copy.satisfies(want)) {
                 return;
             }
             exclusively(copy, () -> {
                 verifier.reopen(copy);
                 if (!copy.satisfies(want)) {
-                    Manifests.Fetched manifest = inTurn(() -> receive(copy, want, admission, since));
+                    Manifests.Fetched manifest = inTurn(() -> receive(copy, want));
                     checking.run();
                     verifier.verify(copy, want, manifest);
-                } else if (!copy.admitted) {
-                    inTurn(() -> admission.ask(since));
                 }
-                copy.admitted = true;
             });
         }
-    }
-
-    /** The Inventory has refused it after all, so the next {@link #prepare} must ask again. */
-    public void revoke(EditionKey key) {
-        shelf.find(key).ifPresent(copy -> copy.admitted = false);
     }
 
     /** Fetches all lazy files of a verified edition, a few at a time so that other editions' pulls go first. */
@@ -133,13 +123,8 @@ public final class Puller {
         }
     }
 
-    private Manifests.Fetched receive(Copy copy, Want want, Admission admission, long since) throws IOException {
-        boolean answered = admission.ask(since);
+    private Manifests.Fetched receive(Copy copy, Want want) throws IOException {
         Manifests.Fetched fetched = fetcher.manifest(copy, want.origin());
-        if (!answered) {
-            // An outage that ended a moment ago must not let an embargoed edition in.
-            admission.ask(System.nanoTime());
-        }
         Manifest manifest = fetched.manifest();
         EditionFault.throwIfAny(VersionGates.check(manifest, want.entry().schemaVersion()));
         shelf.enter(copy, fetched, want.isLocal());

@@ -2,15 +2,19 @@ package dev.pressrun.agent.edition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pressrun.agent.transfer.Waits;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.inventory.Choice;
+import dev.pressrun.catalog.inventory.InventoryException;
 import dev.pressrun.catalog.inventory.InventoryReader;
+import dev.pressrun.catalog.store.StoreException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the edition that a person asked for. Unlike an assignment, it needs the Inventory's word. */
+/** Finds the edition that a person asked for. */
 public record Selection(
         ProductId product,
         @Nullable EditionId edition,
@@ -23,5 +27,18 @@ public record Selection(
                 requireNonNullElse(schemaVersion, choice.schemaVersion()),
                 layout,
                 Assignment.Lazy.BEFORE_READY);
+    }
+
+    /** Fails if the edition is no longer released. While the store does not answer, the first look stands. */
+    static void confirm(InventoryReader inventory, EditionKey key) throws IOException {
+        try {
+            Choice now = Choice.find(inventory, key.product(), key.edition(), null);
+            if (!now.manifestSha256().equals(key.manifest())) {
+                throw new InventoryException(
+                        "the Inventory now records another " + Keys.MANIFEST + " for " + now + "; pull it again");
+            }
+        } catch (StoreException _) {
+            Waits.checkCancelled();
+        }
     }
 }

@@ -59,9 +59,7 @@ public final class Shelf {
     public Shelf(Volume volume, Set<EditionKey> visible) throws IOException {
         this.volume = volume;
         for (EditionKey key : visible) {
-            Copy copy = recover(key);
-            copy.admitted = true;
-            copy.shown = true;
+            recover(key).shown = true;
         }
         for (Path product : Volume.list(volume.own("editions"))) {
             for (Path record : Volume.list(product)) {

@@ -12,6 +12,8 @@ import dev.pressrun.agent.volume.Volume;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.inventory.InventoryException;
+import dev.pressrun.catalog.inventory.InventoryReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,8 +32,8 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
     public record Result(Shown shown, long bytes, boolean switched) {}
 
     public Result run(Consumer<Report.Bytes> progress) throws IOException {
-        var gate = new Gate(origin);
-        var want = new Want(selection.product(), selection.resolve(gate.reader(), layout), origin);
+        var inventory = new InventoryReader(origin.store());
+        var want = new Want(selection.product(), selection.resolve(inventory, layout), origin);
         try (Volume volume = Volume.open(into)) {
             var showcase = new Showcase(volume);
             Set<EditionKey> before = EditionKey.of(showcase.shown());
@@ -48,11 +50,10 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
                     Stream.concat(before.stream(), Stream.of(want.key())).collect(Collectors.toSet()));
             Thread meter = Thread.ofPlatform().daemon().start(() -> measure(shelf, want.key(), progress));
             try {
-                new Puller(volume, shelf, supply, Disk.of(volume), Inspector.inProcess())
-                        .prepare(want, _ -> true, () -> {});
+                new Puller(volume, shelf, supply, Disk.of(volume), Inspector.inProcess()).prepare(want, () -> {});
                 // A long pull leaves time for a withdrawal.
-                gate.admit(want.key(), System.nanoTime());
-            } catch (EditionFault | Refused e) {
+                Selection.confirm(inventory, want.key());
+            } catch (EditionFault | InventoryException e) {
                 // Anything else keeps what has arrived, for the next try.
                 collect(shelf, supply, before);
                 throw e;

@@ -57,14 +57,7 @@ public final class Agent implements AutoCloseable {
         var puller = new Puller(volume, shelf, supply, disk, requireNonNullElse(inspector, duckDb));
         var metrics = new Metrics(supply::downloaded);
         var tools = new Task.Tools(puller, shelf, settings.timing(), log, metrics, changes::release);
-        var steering = new Coordinator(
-                new AssignmentFiles(settings.assignment(), settings.fleetAssignment()),
-                memory,
-                new Switchboard(showcase, shelf),
-                supply,
-                settings.access(),
-                tools,
-                changes);
+        var steering = new Coordinator(settings, memory, new Switchboard(showcase, shelf), supply, tools, changes);
         routes = new Routes(
                 server, steering::view, shelf, metrics, new PodRoutes(shelf, puller, duckDb, settings.temporary()));
         visible.forEach(key -> reopening.execute(() -> reopen(key, tools)));

@@ -3,19 +3,17 @@ package dev.pressrun.agent.sidecar;
 import dev.pressrun.agent.edition.Copy;
 import dev.pressrun.agent.edition.EditionKey;
 import dev.pressrun.agent.edition.Switchboard;
-import dev.pressrun.agent.sidecar.AssignmentFiles.Reading;
 import dev.pressrun.agent.transfer.Failures;
-import dev.pressrun.agent.transfer.Origin;
 import dev.pressrun.agent.transfer.Supply;
 import dev.pressrun.agent.volume.Shown;
 import dev.pressrun.catalog.assignment.Assignment;
-import dev.pressrun.catalog.assignment.Assignments;
+import dev.pressrun.catalog.assignment.ServingRules;
+import dev.pressrun.catalog.assignment.ServingRules.Permission;
 import dev.pressrun.catalog.id.ProductId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,15 +21,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one thread that decides what is visible. Tasks pull and verify beside it, and it never waits on them or, beyond a
- * moment, on the bucket. Each step compares the assignment with {@code current.json}:
+ * The one thread that changes what is visible. Tasks pull and a poller reads the Inventory beside it, and it waits on
+ * neither. Each step brings {@code current.json} to what {@link ServingRules#nextShown} says:
  *
  * <ul>
- *   <li>when every assigned product is verified, all of them are shown in one switch;
- *   <li>until then the old ones stay, except that a product which is no longer assigned leaves at once;
+ *   <li>when every assigned product that is not refused is verified, all of them are shown in one switch;
+ *   <li>until then the old ones stay, except that one which is forbidden or no longer assigned leaves at once;
  *   <li>an edition goes from the disk when it is neither assigned nor shown, has drained, and the server has reloaded.
  * </ul>
  */
@@ -40,8 +39,10 @@ final class Coordinator {
     private static final long STEP_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long COLLECT_NANOS = Duration.ofMillis(50).toNanos();
 
-    private final AssignmentFiles files;
-    private final PodMemory memory;
+    private final AssignmentInForce inForce;
+    private final InventoryPoller poller;
+    private final PolicyEnforcer enforcer;
+    private final Recheck recheck;
     private final Switchboard switchboard;
     private final Supply supply;
     private final Tasks tasks;
@@ -49,9 +50,7 @@ final class Coordinator {
     private final Task.Tools tools;
     private final Semaphore changes;
     private final Rest rest = new Rest();
-    private Reading.@Nullable Good inForce;
-    private @Nullable String revision;
-    private @Nullable String assignmentError;
+    private Set<EditionKey> forbidden = Set.of();
     private @Nullable String volumeError;
     private boolean followed;
     private boolean swept;
@@ -60,20 +59,29 @@ final class Coordinator {
 
     /** {@code changes} is released by {@code tools.changed()}. */
     Coordinator(
-            AssignmentFiles files,
+            Settings settings,
             PodMemory memory,
             Switchboard switchboard,
             Supply supply,
-            Origin.Access access,
             Task.Tools tools,
-            Semaphore changes) {
-        this.files = files;
-        this.memory = memory;
+            Semaphore changes)
+            throws IOException {
         this.switchboard = switchboard;
         this.supply = supply;
         this.tools = tools;
         this.changes = changes;
-        tasks = new Tasks(access, tools);
+        inForce = new AssignmentInForce(
+                new AssignmentFiles(settings.assignment(), settings.fleetAssignment()), memory, tools.log());
+        var answers = new InventoryAnswers(memory);
+        poller = new InventoryPoller(answers, tools);
+        enforcer = new PolicyEnforcer(
+                new PolicyFile(settings.policy(), memory, tools.log()),
+                answers,
+                poller,
+                new ShownHistory(memory),
+                tools);
+        recheck = new Recheck(poller, tools);
+        tasks = new Tasks(settings.access(), tools);
         reloads = new Reloads(memory, tools);
     }
 
@@ -86,9 +94,14 @@ final class Coordinator {
         try {
             long stepped = System.nanoTime() - STEP_EVERY_NANOS;
             while (true) {
-                Optional<Reading> news = files.poll();
-                if (news.isPresent() || changes.drainPermits() > 0 || System.nanoTime() - stepped >= STEP_EVERY_NANOS) {
-                    news.ifPresent(this::take);
+                boolean assigned = inForce.poll();
+                if (assigned) {
+                    inForce.get().ifPresent(tasks::follow);
+                    recheck.reset();
+                }
+                // Read second, so that a policy which arrives together with an assignment is never missed.
+                boolean news = enforcer.pollPolicy() || assigned;
+                if (changes.drainPermits() > 0 || news || System.nanoTime() - stepped >= STEP_EVERY_NANOS) {
                     step();
                     stepped = System.nanoTime();
                 }
@@ -100,47 +113,19 @@ final class Coordinator {
             }
         } finally {
             reloads.cancel();
+            poller.stop();
             tasks.stop();
         }
     }
 
-    private void take(Reading reading) {
-        assignmentError = reading instanceof Reading.Bad(String error) ? error : null;
-        if (assignmentError != null) {
-            tools.log().accept(assignmentError);
-        }
-        try {
-            if (reading instanceof Reading.Good good) {
-                adopt(good);
-                memory.rememberAssignment(good.text());
-            } else if (inForce == null && memory.lastAssignment().orElse(null) instanceof Reading.Good last) {
-                adopt(last);
-            }
-        } catch (IOException e) {
-            tools.log().accept("cannot keep the assignment for a restart: " + Failures.describe(e));
-        }
-    }
-
-    private void adopt(Reading.Good good) {
-        inForce = good;
-        revision = Assignments.revision(good.text());
-        tasks.follow(good.assignment());
-        tools.log()
-                .accept("assignment " + revision + ": "
-                        + good.assignment().products().size() + " to serve, "
-                        + good.assignment().staged().size() + " to stage");
-    }
-
-    private void step() throws InterruptedException {
+    private void step() {
         String error = null;
         try {
-            follow();
-            if (inForce != null) {
-                Assignment assignment = inForce.assignment();
-                converge(assignment);
-                reloads.advance(assignment.reload());
-                publish();
-                collect(Duration.ofSeconds(assignment.drainSeconds()));
+            Optional<Assignment> assignment = inForce.get();
+            if (assignment.isPresent()) {
+                serve(assignment.get());
+            } else {
+                follow();
             }
         } catch (IOException | UncheckedIOException e) {
             error = "cannot write to the volume: " + Failures.describe(e);
@@ -153,19 +138,79 @@ final class Coordinator {
         rest.observe(!view.settled() || tasks.all().stream().anyMatch(Task::isRunning));
     }
 
-    private void converge(Assignment assignment) throws IOException, InterruptedException {
-        Map<ProductId, Shown> target = tasks.target();
+    private void serve(Assignment assignment) throws IOException {
+        // Read before the permissions, so that they include what the recheck found.
+        boolean rechecked = recheck.isOver();
+        Permissions permissions = judge(assignment);
+        boolean switched = converge(assignment, permissions, rechecked);
+        boolean reloaded = reloads.hasSucceeded();
+        try {
+            follow();
+        } finally {
+            reloads.advance(assignment.reload(), !enforcer.mayServeForbidden().isEmpty());
+            if (switched || reloaded != reloads.hasSucceeded()) {
+                judge(assignment);
+            }
+        }
+        publish();
+        collect(Duration.ofSeconds(assignment.drainSeconds()));
+    }
+
+    private Permissions judge(Assignment assignment) {
+        Permissions permissions = enforcer.judge(new PolicyEnforcer.PodState(
+                assignment,
+                inForce.alsoTakenDown(),
+                tasks.origin().orElseThrow(),
+                tasks.wanted(),
+                EditionKey.of(shown()),
+                switchboard.showcase().isOpen(),
+                reloads.hasSucceeded()));
+        forbidden = permissions.forbidden();
+        tasks.permit(permissions, shown());
+        return permissions;
+    }
+
+    /** Returns whether it replaced {@code current.json}. */
+    private boolean converge(Assignment assignment, Permissions permissions, boolean rechecked) throws IOException {
         boolean open = switchboard.showcase().isOpen();
-        if (open && shown().equals(target)) {
-            return;
+        BiFunction<ProductId, Shown, Permission> permission = (product, edition) ->
+                permissions.of(EditionKey.of(product, edition)).permission();
+        Set<ProductId> verified = tasks.verified();
+        // While the recheck may still bring a replacement, what is to leave waits for it too: a rollback is one switch.
+        boolean aboutToAppear = nextShown(
+                        assignment,
+                        verified,
+                        permission.andThen(now -> now == Permission.UNCONFIRMED ? Permission.ALLOWED : now))
+                .filter(next -> !shown().entrySet().containsAll(next.entrySet()))
+                .isPresent();
+        if (!aboutToAppear) {
+            recheck.reset();
+        } else if (!rechecked) {
+            recheck.start();
+            return false;
         }
-        if (!assignment.hold() && tasks.canShowTarget(shown()) && tasks.recheck(shown())) {
-            show(target, open && assignment.reload() != null);
-        } else if (!target.keySet().containsAll(shown().keySet())) {
-            Map<ProductId, Shown> remaining = new HashMap<>(shown());
-            remaining.keySet().retainAll(target.keySet());
-            show(remaining, assignment.reload() != null);
+        Optional<Map<ProductId, Shown>> next = nextShown(assignment, verified, permission);
+        if (next.isEmpty() || (open && next.get().equals(shown()))) {
+            return false;
         }
+        List<EditionKey> takenDown =
+                EditionKey.of(shown()).stream().filter(permissions::forbids).toList();
+        show(next.get(), open && assignment.reload() != null);
+        recheck.reset();
+        takenDown.forEach(edition -> tools.log()
+                .accept(edition.product() + ": taken down: "
+                        + permissions.of(edition).reason()));
+        return true;
+    }
+
+    private Optional<Map<ProductId, Shown>> nextShown(
+            Assignment assignment, Set<ProductId> verified, BiFunction<ProductId, Shown, Permission> permission) {
+        return ServingRules.nextShown(
+                switchboard.showcase().isOpen() ? Optional.of(shown()) : Optional.empty(),
+                tasks.target(),
+                assignment.hold(),
+                permission,
+                (product, _) -> verified.contains(product));
     }
 
     private void show(Map<ProductId, Shown> products, boolean reload) throws IOException {
@@ -185,7 +230,6 @@ final class Coordinator {
                 .accept("switched: " + products.size() + " served"
                         + (entering.isEmpty() ? "" : ", now with " + entering.getFirst())
                         + (entering.size() > 1 ? " and " + (entering.size() - 1) + " more" : ""));
-        follow();
     }
 
     /** At the start, this waits for the shown editions to be opened again: a damaged record has no leaf to give. */
@@ -203,9 +247,11 @@ final class Coordinator {
 
     private void collect(Duration drain) throws IOException {
         // Until the server has said otherwise, it may be reading what was replaced.
-        Duration wait = reloads.isDue() || reloads.failure() != null ? ChronoUnit.FOREVER.getDuration() : drain;
+        Duration wait = reloads.hasSucceeded() ? drain : ChronoUnit.FOREVER.getDuration();
         Set<EditionKey> kept = new HashSet<>(EditionKey.of(shown()));
-        tasks.all().forEach(task -> kept.add(task.want().key()));
+        tasks.all().stream()
+                .filter(task -> !task.isRefused())
+                .forEach(task -> kept.add(task.want().key()));
         long deadline = System.nanoTime() + COLLECT_NANOS;
         while (tools.shelf().collectOne(kept, wait)) {
             swept = false;
@@ -223,16 +269,24 @@ final class Coordinator {
     private void publish() {
         boolean open = switchboard.showcase().isOpen();
         ready = open && isIntact() && (ready || followed || volumeError != null);
-        boolean arrived = open && inForce != null && shown().equals(tasks.target());
-        boolean settled = arrived && ready && followed && !reloads.isDue() && tasks.canShowTarget(shown());
+        boolean available = !enforcer.isOverdue() && ready;
+        boolean arrived = open
+                && inForce.get().isPresent()
+                && tasks.target().keySet().containsAll(shown().keySet())
+                && EditionKey.of(shown()).stream().noneMatch(forbidden::contains)
+                && tasks.areVisible(shown());
+        boolean settled = arrived && available && followed && !reloads.isDue() && tasks.arePrepared();
         view = new View(
-                revision,
-                ready,
+                inForce.revision(),
+                available,
                 settled,
                 arrived ? reloads.failure() : null,
-                assignmentError,
+                inForce.error() != null ? inForce.error() : enforcer.policyError(),
                 volumeError,
+                poller.isFailing(),
                 shown(),
+                forbidden,
+                enforcer.mayServeForbidden(),
                 tasks.all(),
                 tasks.origin().orElse(null));
     }

@@ -36,10 +36,18 @@ final class Metrics {
         checkFailures++;
     }
 
-    synchronized String render(Report report) {
+    synchronized String render(Report report, boolean inventoryFailing) {
         var out = new StringBuilder();
         new Family(out, "ready", "gauge", "Whether the pod has verified editions to serve")
                 .sample("", report.ready() ? 1 : 0);
+        new Family(out, "inventory_failing", "gauge", "Whether the agent's last poll of the Inventory failed")
+                .sample("", inventoryFailing ? 1 : 0);
+        new Family(
+                        out,
+                        "may_serve_forbidden",
+                        "gauge",
+                        "Products of which the server may have a forbidden edition open")
+                .sample("", report.mayServeForbidden().size());
         var editions = new Family(out, "editions", "gauge", "Editions on the pod, by phase");
         for (Report.Phase phase : Report.Phase.values()) {
             editions.sample(

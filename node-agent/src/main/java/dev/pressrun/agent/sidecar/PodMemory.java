@@ -3,6 +3,7 @@ package dev.pressrun.agent.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pressrun.agent.volume.Volume;
+import dev.pressrun.catalog.assignment.Wire;
 import dev.pressrun.catalog.id.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,20 @@ import java.util.UUID;
  * places tells the two apart.
  */
 final class PodMemory {
+    /** The JSON files under {@code .pressrun/}. */
+    enum Note {
+        POLICY("policy.json"),
+        SHOWN("shown.json"),
+        /** True of the catalog and not only of the pod, so the next pod on the volume keeps it. */
+        INVENTORY_ANSWERS("inventory-answers.json");
+
+        private final String file;
+
+        Note(String file) {
+            this.file = file;
+        }
+    }
+
     private final Volume volume;
     private final Path assignment;
     private final Path reloadDue;
@@ -43,7 +58,7 @@ final class PodMemory {
     /** Makes the volume this pod's, forgetting any other. */
     void claim() throws IOException {
         if (isAnotherPods()) {
-            for (Path file : List.of(assignment, reloadDue, token)) {
+            for (Path file : List.of(assignment, reloadDue, path(Note.POLICY), path(Note.SHOWN), token)) {
                 Files.deleteIfExists(file);
             }
         }
@@ -73,6 +88,23 @@ final class PodMemory {
 
     void rememberAssignment(String text) throws IOException {
         volume.write(assignment, text.getBytes(UTF_8));
+    }
+
+    /** Empty if there is no such note, or it is damaged. */
+    <T extends Record> Optional<T> recall(Note note, Class<T> type) {
+        try {
+            return Optional.of(Wire.read(Files.readAllBytes(path(note)), type));
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+
+    void remember(Note note, Record content) throws IOException {
+        volume.write(path(note), Wire.write(content));
+    }
+
+    private Path path(Note note) {
+        return volume.own(note.file);
     }
 
     /** Whether the server has yet to confirm the latest switch. */

@@ -65,9 +65,9 @@ final class PodRoutes {
         if (!method.equals(allowed)) {
             return Answer.error(405, "use " + allowed);
         }
-        // A staged edition gets the same answer as an unknown one.
+        // A staged or forbidden edition gets the same answer as an unknown one.
         Optional<Copy> copy = shelf.find(new ProductId(route.group(1)), new EditionId(route.group(2)))
-                .filter(Copy::hasBeenShown);
+                .filter(found -> found.hasBeenShown() && !view.forbidden().contains(found.key()));
         if (copy.isEmpty()) {
             return Answer.error(404, "this pod does not serve that edition; take the ids from current.json");
         }

@@ -12,6 +12,8 @@ final class Reloads {
     private boolean due;
     private @Nullable ReloadCall call;
     private @Nullable String failure;
+    private int failures;
+    private long retryAtNanos;
 
     Reloads(PodMemory memory, Task.Tools tools) {
         this.memory = memory;
@@ -28,24 +30,37 @@ final class Reloads {
     void switched(boolean needsCall) {
         cancel();
         failure = null;
+        failures = 0;
         due = needsCall;
     }
 
-    void advance(Assignment.@Nullable Reload route) throws IOException {
-        if (due && call == null && route != null) {
+    /** {@code retry} repeats a call that has failed, until one succeeds. */
+    void advance(Assignment.@Nullable Reload route, boolean retry) throws IOException {
+        boolean again = retry && failure != null && System.nanoTime() - retryAtNanos >= 0;
+        if ((due || again) && call == null && route != null) {
             call = new ReloadCall(route, tools.timing().reload(), tools.changed());
         }
         Optional<ReloadCall.Result> answer = call == null ? Optional.of(new ReloadCall.Result(null)) : call.answer();
-        if (due && answer.isPresent()) {
+        if ((due || call != null) && answer.isPresent()) {
+            String earlier = failure;
             due = false;
             call = null;
             failure = answer.get().failure();
             if (failure == null) {
                 memory.reloadDue(false);
-            } else {
+                return;
+            }
+            retryAtNanos =
+                    System.nanoTime() + tools.timing().pauseAfter(++failures).toNanos();
+            if (!failure.equals(earlier)) {
                 tools.log().accept(failure);
             }
         }
+    }
+
+    /** Whether the server has taken up the latest switch, or needs no call. */
+    boolean hasSucceeded() {
+        return !due && failure == null;
     }
 
     boolean isDue() {
@@ -54,7 +69,7 @@ final class Reloads {
 
     @Nullable
     String failure() {
-        return call == null ? failure : call.silence().orElse(null);
+        return call == null ? failure : call.silence().orElse(failure);
     }
 
     void cancel() {

@@ -88,7 +88,7 @@ final class Routes implements AutoCloseable {
             return Answer.error(405, "use GET");
         }
         if (path.equals("/metrics")) {
-            return Answer.text(Metrics.CONTENT_TYPE, metrics.render(view.report(shelf)));
+            return Answer.text(Metrics.CONTENT_TYPE, metrics.render(view.report(shelf), view.inventoryFailing()));
         }
         return path.equals("/status")
                 ? Answer.of(200, view.report(shelf))

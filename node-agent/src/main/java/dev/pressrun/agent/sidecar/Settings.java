@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How an agent is set up.
  *
  * @param fleetAssignment used only while {@code assignment} is empty or absent
+ * @param policy the workload's policy, which may be absent
  * @param volumeLimit in bytes, or {@link Disk#NO_LIMIT}
  * @param temporary a directory that lasts as long as the pod
  */
@@ -16,6 +17,7 @@ public record Settings(
         Path volume,
         Path assignment,
         @Nullable Path fleetAssignment,
+        @Nullable Path policy,
         InetSocketAddress address,
         Origin.Access access,
         long volumeLimit,

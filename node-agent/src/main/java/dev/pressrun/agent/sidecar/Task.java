@@ -1,8 +1,6 @@
 package dev.pressrun.agent.sidecar;
 
-import dev.pressrun.agent.edition.Gate;
 import dev.pressrun.agent.edition.Puller;
-import dev.pressrun.agent.edition.Refused;
 import dev.pressrun.agent.edition.Shelf;
 import dev.pressrun.agent.edition.Want;
 import dev.pressrun.agent.transfer.EditionFault;
@@ -10,6 +8,7 @@ import dev.pressrun.agent.transfer.Failures;
 import dev.pressrun.agent.transfer.Step;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Report.Phase;
+import dev.pressrun.catalog.assignment.ServingRules.Permission;
 import dev.pressrun.catalog.manifest.Finding;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,7 +17,10 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Works on one wanted edition, on a thread of its own, until it is done, fails for good or is no longer wanted. */
+/**
+ * Works on one wanted edition, on a thread of its own, from when it is allowed until it is done, fails for good or is no
+ * longer wanted.
+ */
 final class Task {
     /** What all tasks share. {@code changed} wakes the coordinator. */
     record Tools(Puller puller, Shelf shelf, Timing timing, Consumer<String> log, Metrics metrics, Runnable changed) {}
@@ -27,38 +29,65 @@ final class Task {
     record Status(Phase phase, boolean prepared, @Nullable String message, List<Finding> findings) {}
 
     private static final Status PULLING = new Status(Phase.PULLING, false, null, List.of());
+    private static final Status VERIFIED = new Status(Phase.VERIFIED, true, null, List.of());
 
     private final Want want;
-    private final Gate gate;
     private final Tools tools;
     private final Thread thread;
-    private volatile Status status;
+    private volatile Status status = PULLING;
+    /** Why the edition may not appear, however far its pull has got. */
+    private volatile @Nullable Status obstacle;
+
     private volatile long receivedAtFailure;
     private volatile boolean cancelled;
     private @Nullable String logged;
 
-    private Task(Want want, Gate gate, Tools tools, Status initial) {
+    Task(Want want, Tools tools) {
         this.want = want;
-        this.gate = gate;
         this.tools = tools;
-        status = initial;
         thread = Thread.ofVirtual().name(want.product().value()).unstarted(this::run);
     }
 
-    static Task start(Want want, Gate gate, Tools tools) {
-        var task = new Task(want, gate, tools, PULLING);
-        task.thread.start();
-        return task;
+    /** Starts, goes on or stops, as the ruling says. Returns the task that takes this one's place, or this one. */
+    Task follow(Permissions.Ruling ruling) {
+        boolean refused = ruling.permission() == Permission.REFUSED || ruling.permission() == Permission.FORBIDDEN;
+        if (refused && isStarted()) {
+            cancel();
+            return new Task(want, tools).follow(ruling);
+        }
+        setObstacle(
+                ruling.reason() == null
+                        ? null
+                        : new Status(refused ? Phase.REFUSED : Phase.WAITING, false, ruling.reason(), List.of()));
+        if (!refused && !isStarted() && tools.puller().isPrepared(want)) {
+            // Known at once, so that a forbidden edition and the one that replaces it change places in one switch.
+            report(VERIFIED);
+        }
+        if (ruling.permission() == Permission.ALLOWED && !isStarted()) {
+            thread.start();
+        }
+        return this;
     }
 
-    /** Replaces this task with one that shows the refusal until the Inventory says otherwise. */
-    Task refused(String why) {
-        cancel();
-        tools.puller().revoke(want.key());
-        var next = new Task(want, gate, tools, status);
-        next.report(new Status(Phase.REFUSED, false, why, List.of()));
-        next.thread.start();
-        return next;
+    private void setObstacle(@Nullable Status next) {
+        if (next != null && !next.equals(obstacle)) {
+            // The edition's id is left out, since it may be under embargo.
+            tools.log().accept(want.product() + ": " + verb(next.phase()) + ": " + next.message());
+        }
+        obstacle = next;
+    }
+
+    private boolean isStarted() {
+        return thread.getState() != Thread.State.NEW;
+    }
+
+    boolean isRefused() {
+        return status().phase() == Phase.REFUSED;
+    }
+
+    /** Whether the edition is on the volume and verified, whether or not it may appear. */
+    boolean isPrepared() {
+        return status.prepared();
     }
 
     Want want() {
@@ -68,17 +97,15 @@ final class Task {
     /** A retry counts as pulling only once it has got further, so that the reason to wait does not flicker. */
     Status status() {
         Status now = status;
-        boolean held = now.phase() == Phase.WAITING || now.phase() == Phase.REFUSED;
-        return held && received() > receivedAtFailure ? PULLING : now;
+        Status held = obstacle;
+        if (held != null && (!isStarted() || now.phase() == Phase.VERIFIED)) {
+            return held;
+        }
+        return now.phase() == Phase.WAITING && received() > receivedAtFailure ? PULLING : now;
     }
 
     private long received() {
         return tools.shelf().find(want.key()).map(copy -> copy.bytes().done()).orElse(0L);
-    }
-
-    /** Asks the Inventory once more. */
-    void recheck(long since) throws IOException {
-        gate.admit(want.key(), since);
     }
 
     void fail(EditionFault fault) {
@@ -95,23 +122,25 @@ final class Task {
     }
 
     void join(Duration patience) throws InterruptedException {
-        thread.join(patience);
+        if (isStarted()) {
+            thread.join(patience);
+        }
     }
 
     private void run() {
         long start = System.nanoTime();
         boolean prepared = persist(() -> {
-            tools.puller().prepare(want, since -> gate.admit(want.key(), since), this::checking);
+            tools.puller().prepare(want, this::checking);
             // An edition that was on the volume already has skipped this phase.
             if (status.phase() == Phase.CHECKING) {
                 tools.metrics().pulled(Duration.ofNanos(System.nanoTime() - start));
             }
-            report(new Status(Phase.VERIFIED, true, null, List.of()));
+            report(VERIFIED);
         });
         if (prepared && want.entry().lazy() == Assignment.Lazy.BACKGROUND) {
             persist(() -> {
                 tools.puller().fillInBackground(want);
-                report(new Status(Phase.VERIFIED, true, null, List.of()));
+                report(VERIFIED);
             });
         }
     }
@@ -125,8 +154,6 @@ final class Task {
             } catch (EditionFault fault) {
                 fail(fault);
                 return false;
-            } catch (Refused refusal) {
-                report(new Status(Phase.REFUSED, false, refusal.getMessage(), List.of()));
             } catch (IOException | RuntimeException e) {
                 Phase phase = status.prepared() ? Phase.VERIFIED : Phase.WAITING;
                 report(new Status(phase, status.prepared(), Failures.describe(e), List.of()));
@@ -141,6 +168,10 @@ final class Task {
         return false;
     }
 
+    private static String verb(Phase phase) {
+        return phase == Phase.VERIFIED ? "waiting" : phase.name().toLowerCase(Locale.ROOT);
+    }
+
     private void checking() {
         report(new Status(Phase.CHECKING, false, null, List.of()));
     }
@@ -152,12 +183,7 @@ final class Task {
         }
         if (next.message() != null && !next.message().equals(logged)) {
             logged = next.message();
-            // A refused edition may be under embargo.
-            Object subject = next.phase() == Phase.REFUSED ? want.product() : want.key();
-            String verb = next.phase() == Phase.VERIFIED
-                    ? "waiting"
-                    : next.phase().name().toLowerCase(Locale.ROOT);
-            tools.log().accept(subject + ": " + verb + ": " + next.message());
+            tools.log().accept(want.key() + ": " + verb(next.phase()) + ": " + next.message());
         }
         if (next.phase() == Phase.FAILED) {
             tools.metrics().checkFailed();

@@ -2,16 +2,14 @@ package dev.pressrun.agent.sidecar;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pressrun.agent.edition.Gate;
-import dev.pressrun.agent.edition.Refused;
+import dev.pressrun.agent.edition.EditionKey;
 import dev.pressrun.agent.edition.Want;
 import dev.pressrun.agent.transfer.Origin;
 import dev.pressrun.agent.volume.Shown;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Report;
+import dev.pressrun.catalog.assignment.ServingRules.Permission;
 import dev.pressrun.catalog.id.ProductId;
-import dev.pressrun.catalog.parallel.Parallel;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,22 +18,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one {@link Task} running for each edition of the assignment in force. For the coordinator's thread. */
+/** Keeps one {@link Task} for each edition of the assignment in force. For the coordinator's thread. */
 final class Tasks {
-    private static final int RECHECKS_AT_ONCE = 16;
-
     private final Origin.Access access;
     private final Task.Tools tools;
     private final Map<Want, Task> running = new LinkedHashMap<>();
-    private List<Want> products = List.of();
+    private Map<ProductId, Want> products = Map.of();
     private Map<ProductId, Shown> target = Map.of();
-    private @Nullable Catalog catalog;
-
-    private record Catalog(Origin origin, Gate gate) {}
+    private @Nullable Origin origin;
 
     Tasks(Origin.Access access, Task.Tools tools) {
         this.access = access;
@@ -44,27 +37,36 @@ final class Tasks {
 
     /** A task that stays wanted carries on, a failed one included. The others end, and their failures with them. */
     void follow(Assignment assignment) {
-        Catalog old = catalog;
-        Catalog now = old;
-        if (now == null || !now.origin().location().equals(assignment.catalog())) {
-            var origin = new Origin(assignment.catalog(), access);
-            now = new Catalog(origin, new Gate(origin));
-        }
-        catalog = now;
-        products = wants(assignment.products(), now.origin());
-        target = products.stream().collect(Collectors.toUnmodifiableMap(Want::product, Want::shown));
-        Set<Want> wanted = new LinkedHashSet<>(products);
-        wanted.addAll(wants(assignment.staged(), now.origin()));
+        Origin old = origin;
+        Origin now = old != null && old.location().equals(assignment.catalog())
+                ? old
+                : new Origin(assignment.catalog(), access);
+        origin = now;
+        Set<Want> wanted = new LinkedHashSet<>(wants(assignment.products(), now));
+        products = wanted.stream().collect(Collectors.toUnmodifiableMap(Want::product, want -> want));
+        target = wanted.stream().collect(Collectors.toUnmodifiableMap(Want::product, Want::shown));
+        wanted.addAll(wants(assignment.staged(), now));
         running.values().stream().filter(task -> !wanted.contains(task.want())).forEach(Task::cancel);
         running.keySet().retainAll(wanted);
-        for (Want want : wanted) {
-            if (!running.containsKey(want)) {
-                running.put(want, Task.start(want, now.gate(), tools));
-            }
-        }
+        wanted.forEach(want -> running.computeIfAbsent(want, _ -> new Task(want, tools)));
         if (old != null && !old.equals(now)) {
-            old.origin().close();
+            old.close();
         }
+    }
+
+    /** Starts the tasks whose editions are allowed, and stops those whose editions are refused. */
+    void permit(Permissions permissions, Map<ProductId, Shown> shown) {
+        running.replaceAll((want, task) -> {
+            // A visible edition stays unless it is forbidden, and its task keeps it whole.
+            boolean stays = isShown(want, shown) && !permissions.forbids(want.key());
+            return task.follow(
+                    stays ? new Permissions.Ruling(Permission.ALLOWED, null, true) : permissions.of(want.key()));
+        });
+    }
+
+    /** The assigned and the staged editions. */
+    Set<EditionKey> wanted() {
+        return running.keySet().stream().map(Want::key).collect(Collectors.toSet());
     }
 
     private static List<Want> wants(Map<ProductId, Assignment.Entry> entries, Origin origin) {
@@ -78,7 +80,7 @@ final class Tasks {
     }
 
     Optional<Origin> origin() {
-        return Optional.ofNullable(catalog).map(Catalog::origin);
+        return Optional.ofNullable(origin);
     }
 
     /** What {@code current.json} should say. */
@@ -86,46 +88,23 @@ final class Tasks {
         return target;
     }
 
-    /** Whether every product that is to change is verified, and every one that is to stay is at least intact. */
-    boolean canShowTarget(Map<ProductId, Shown> shown) {
-        return products.stream().allMatch(want -> {
-            Task.Status status = task(want).status();
-            return status.prepared() && (status.phase() != Report.Phase.FAILED || isShown(want, shown));
-        });
+    /** The products whose assigned edition needs nothing more before a switch. */
+    Set<ProductId> verified() {
+        return products.values().stream()
+                .filter(want -> task(want).isPrepared() && task(want).status().phase() != Report.Phase.FAILED)
+                .map(Want::product)
+                .collect(Collectors.toSet());
     }
 
-    /**
-     * Asks the Inventory about the editions that are about to appear, since they may have been staged long ago, and
-     * returns whether none was refused. An answer that is late does not hold up the switch.
-     */
-    boolean recheck(Map<ProductId, Shown> shown) throws InterruptedException {
-        List<Task> entering = products.stream()
-                .filter(want -> !isShown(want, shown))
-                .map(this::task)
-                .toList();
-        Map<Task, String> refusals = new ConcurrentHashMap<>();
-        long since = System.nanoTime();
-        Thread asking = Thread.startVirtualThread(() -> {
-            try {
-                Parallel.forEach(entering, RECHECKS_AT_ONCE, task -> {
-                    try {
-                        task.recheck(since);
-                    } catch (Refused refusal) {
-                        refusals.put(task, String.valueOf(refusal.getMessage()));
-                    }
-                });
-            } catch (IOException _) {
-                // Out of time.
-            }
-        });
-        try {
-            asking.join(tools.timing().recheck());
-        } finally {
-            asking.interrupt();
-        }
-        Map<Task, String> inTime = Map.copyOf(refusals);
-        inTime.forEach((task, why) -> running.put(task.want(), task.refused(why)));
-        return inTime.isEmpty();
+    /** Whether every assigned edition is either visible or refused. */
+    boolean areVisible(Map<ProductId, Shown> shown) {
+        return products.values().stream()
+                .allMatch(want -> isShown(want, shown) || task(want).isRefused());
+    }
+
+    /** Whether every assigned edition is either prepared or refused. */
+    boolean arePrepared() {
+        return products.values().stream().map(this::task).allMatch(task -> task.isPrepared() || task.isRefused());
     }
 
     void stop() throws InterruptedException {
@@ -142,6 +121,7 @@ final class Tasks {
     }
 
     private boolean isShown(Want want, Map<ProductId, Shown> shown) {
-        return Objects.equals(target.get(want.product()), shown.get(want.product()));
+        return want.equals(products.get(want.product()))
+                && Objects.equals(target.get(want.product()), shown.get(want.product()));
     }
 }

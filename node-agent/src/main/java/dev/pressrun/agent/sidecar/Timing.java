@@ -2,18 +2,36 @@ package dev.pressrun.agent.sidecar;
 
 import dev.pressrun.agent.transfer.Waits;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * How long the agent waits for things.
  *
  * @param recheck for the Inventory, at the moment of a switch
+ * @param poll between two reads of the Inventory, at most
  */
-public record Timing(Duration reload, Duration recheck, Duration firstRetry, Duration slowestRetry) {
-    public static final Timing DEFAULT =
-            new Timing(Duration.ofSeconds(30), Duration.ofMillis(300), Duration.ofSeconds(1), Duration.ofSeconds(15));
+public record Timing(Duration reload, Duration recheck, Duration poll, Duration firstRetry, Duration slowestRetry) {
+    public static final Timing DEFAULT = new Timing(
+            Duration.ofSeconds(30),
+            Duration.ofMillis(300),
+            Duration.ofMinutes(1),
+            Duration.ofSeconds(1),
+            Duration.ofSeconds(15));
 
     public Timing withReload(Duration timeout) {
-        return new Timing(timeout, recheck, firstRetry, slowestRetry);
+        return new Timing(timeout, recheck, poll, firstRetry, slowestRetry);
+    }
+
+    public Timing withPoll(Duration interval) {
+        return new Timing(reload, recheck, interval, firstRetry, slowestRetry);
+    }
+
+    /** Three quarters to all of the interval, so that a fleet does not poll in step. A retry comes sooner. */
+    Duration untilNextPoll(int retries) {
+        long most = poll.toMillis();
+        long usual = most - ThreadLocalRandom.current().nextLong(most / 4 + 1);
+        return Duration.ofMillis(
+                retries == 0 ? usual : Math.min(usual, pauseAfter(retries).toMillis()));
     }
 
     Duration pauseAfter(int failures) {

@@ -29,10 +29,14 @@ record View(
         @Nullable String reloadFailure,
         @Nullable String assignmentError,
         @Nullable String volumeError,
+        boolean inventoryFailing,
         Map<ProductId, Shown> shown,
+        Set<EditionKey> forbidden,
+        List<ProductId> mayServeForbidden,
         List<Task> tasks,
         @Nullable Origin origin) {
-    static final View STARTING = new View(null, false, false, null, null, null, Map.of(), List.of(), null);
+    static final View STARTING =
+            new View(null, false, false, null, null, null, false, Map.of(), Set.of(), List.of(), List.of(), null);
 
     private static final Report.Bytes UNKNOWN = new Report.Bytes(0, 0);
 
@@ -63,7 +67,7 @@ record View(
                 .map(entry -> row(entry.getKey(), entry.getValue(), shelf.find(entry.getKey())))
                 .sorted(Comparator.comparing(Report.Edition::product).thenComparing(Report.Edition::editionId))
                 .toList();
-        return new Report(revision, ready, settled, reloadFailure, assignmentError, editions, false, List.of());
+        return new Report(revision, ready, settled, reloadFailure, assignmentError, editions, true, mayServeForbidden);
     }
 
     private static Task.Status plain(Phase phase) {

@@ -5,6 +5,7 @@ import dev.pressrun.catalog.assignment.Assignments;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.inventory.InventoryVersion;
 import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.producer.SealedEdition;
 import java.util.List;
@@ -21,6 +22,9 @@ final class Plan {
     private Assignment.Reload reload;
     private long drainSeconds = 3600;
     private boolean hold;
+    private boolean restart;
+    private List<SealedEdition> takenDown = List.of();
+    private InventoryVersion inventory;
 
     Plan(CatalogLocation location, SealedEdition... products) {
         this.location = location;
@@ -57,9 +61,27 @@ final class Plan {
         return this;
     }
 
+    Plan restart() {
+        restart = true;
+        return this;
+    }
+
+    Plan takenDown(SealedEdition... editions) {
+        takenDown = List.of(editions);
+        return this;
+    }
+
+    Plan madeFrom(InventoryVersion version) {
+        inventory = version;
+        return this;
+    }
+
     String text() {
         return Assignments.encode(
-                Assignment.of(location, entries(products), entries(staged), hold, drainSeconds, reload));
+                Assignment.of(location, entries(products), entries(staged), hold, drainSeconds, reload)
+                        .withTakenDown(entries(takenDown))
+                        .withRestart(restart)
+                        .withInventory(inventory));
     }
 
     private Map<ProductId, Assignment.Entry> entries(List<SealedEdition> editions) {

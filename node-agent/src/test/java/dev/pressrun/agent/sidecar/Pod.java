@@ -11,6 +11,7 @@ import dev.pressrun.agent.volume.Shown;
 import dev.pressrun.catalog.assignment.Assignments;
 import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.assignment.Report.Phase;
+import dev.pressrun.catalog.assignment.ServingPolicy;
 import dev.pressrun.catalog.assignment.Wire;
 import dev.pressrun.catalog.inventory.InventoryReader;
 import dev.pressrun.catalog.store.DirectoryStore;
@@ -58,7 +59,8 @@ final class Pod implements AutoCloseable {
     Inspector inspector = Inspector.inProcess();
 
     Origin.Access access = () -> StoreAccess.of(Minio.ACCESS_KEY, Minio.SECRET_KEY);
-    Timing timing = new Timing(PATIENCE, Duration.ofSeconds(20), Duration.ofMillis(50), Duration.ofMillis(300));
+    Timing timing = new Timing(
+            PATIENCE, Duration.ofSeconds(20), Duration.ofHours(1), Duration.ofMillis(50), Duration.ofMillis(300));
 
     private final Path home;
     private Agent agent;
@@ -80,6 +82,7 @@ final class Pod implements AutoCloseable {
                 volume,
                 home.resolve("pod"),
                 home.resolve("fleet"),
+                home.resolve("policy"),
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 access,
                 volumeLimit,
@@ -100,7 +103,16 @@ final class Pod implements AutoCloseable {
         return agent == null ? start() : this;
     }
 
-    /** Replaces an assignment file by swapping a link, as the kubelet does. */
+    Pod follow(ServingPolicy policy) throws IOException {
+        write("policy", Assignments.encode(policy));
+        return this;
+    }
+
+    void delete(String name) throws IOException {
+        Files.delete(home.resolve(name));
+    }
+
+    /** Replaces an assignment or policy file by swapping a link, as the kubelet does. */
     void write(String name, String text) throws IOException {
         Path content = Files.writeString(home.resolve("..." + UUID.randomUUID()), text);
         Files.move(Files.createSymbolicLink(home.resolve("..link"), content), home.resolve(name), ATOMIC_MOVE);

@@ -81,6 +81,38 @@ class ReloadTest extends AgentFixture {
     }
 
     @Test
+    void takeDownLeavesThePodUnreadyUntilARepeatedCallSucceeds() throws Exception {
+        pod.assign(serve(first)).settle();
+        status = 500;
+
+        pod.follow(Policies.blocking(first, 0));
+
+        Report report = pod.until(now -> now.reloadFailure() != null);
+        assertThat(report.ready()).isFalse();
+        assertThat(report.mayServeForbidden()).containsExactly(Policies.product(first));
+        assertThat(pod.serving()).isEmpty();
+        status = 200;
+        assertThat(pod.until(Report::ready).mayServeForbidden()).isEmpty();
+    }
+
+    @Test
+    void replacedEditionStartsAClockOnlyIfTheServerWasNotReloaded() throws Exception {
+        pod.assign(serve(first).drain(3600)).settle();
+        pod.assign(serve(second).drain(3600)).settle();
+        status = 500;
+        SealedEdition third = shop.release("census", 3);
+        pod.assign(serve(third)).settle();
+
+        assertThat(pod.follow(Policies.blocking(first, 0))
+                        .assign(serve(third).drain(1))
+                        .settle()
+                        .mayServeForbidden())
+                .isEmpty();
+
+        pod.follow(Policies.blocking(second, 0)).until(report -> !report.ready());
+    }
+
+    @Test
     void reloadThatHangsTimesOutAndThePodStaysReady() throws Exception {
         pod.timing = pod.timing.withReload(Duration.ofMillis(300));
         pod.assign(serve(first)).settle();

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class RestartTest extends AgentFixture {
     @Test
-    void restartedAgentIsReadyWithNoRequestAndItsSeqKeepsRising() throws Exception {
+    void restartedAgentIsReadyWithTheBucketDownAndItsSeqKeepsRising() throws Exception {
         SealedEdition first = shop.release("census", 1);
         SealedEdition second = shop.release("census", 2);
         pod.assign(shop.serve(first)).settle();
@@ -27,7 +27,7 @@ class RestartTest extends AgentFixture {
         pod.start().settle();
 
         assertThat(pod.isReady()).isTrue();
-        assertThat(shop.proxy.requests()).isEmpty();
+        assertThat(shop.downloads()).isEmpty();
         assertThat(pod.volume.resolve("current/census").toRealPath())
                 .isEqualTo(pod.directory(second).toRealPath());
         assertThat(pod.volume.resolve("CURRENT")).content().contains("\"seq\": 2");

@@ -1,6 +1,9 @@
 package dev.pressrun.agent.sidecar;
 
+import dev.pressrun.catalog.inventory.InventoryFollower;
+import dev.pressrun.catalog.inventory.InventoryVersion;
 import dev.pressrun.catalog.store.CatalogLocation;
+import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.producer.EditionSpec;
 import dev.pressrun.producer.Publisher;
 import dev.pressrun.producer.SampleCatalog;
@@ -8,6 +11,7 @@ import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.testkit.Bucket;
 import dev.pressrun.testkit.FaultProxy;
 import dev.pressrun.testkit.Minio;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -35,6 +39,13 @@ final class Shop implements AutoCloseable {
 
     void publish() {
         publisher.publish();
+    }
+
+    /** The catalog's newest version, whether or not it has been published. */
+    InventoryVersion version() throws IOException {
+        return new InventoryFollower(new DirectoryStore(catalog.directory()))
+                .poll()
+                .version();
     }
 
     CatalogLocation location() {

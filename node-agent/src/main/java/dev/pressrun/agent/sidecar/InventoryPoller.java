@@ -1,0 +1,239 @@
+package dev.pressrun.agent.sidecar;
+
+import dev.pressrun.agent.edition.EditionKey;
+import dev.pressrun.agent.sidecar.InventoryAnswers.Reply;
+import dev.pressrun.agent.transfer.Failures;
+import dev.pressrun.agent.transfer.Origin;
+import dev.pressrun.catalog.assignment.ServingPolicy;
+import dev.pressrun.catalog.inventory.InventoryAnswer;
+import dev.pressrun.catalog.inventory.InventoryFollower;
+import dev.pressrun.catalog.inventory.InventoryFollower.Head;
+import dev.pressrun.catalog.inventory.InventoryReader;
+import dev.pressrun.catalog.inventory.InventoryVersion;
+import dev.pressrun.catalog.store.Store;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the Inventory on a thread of its own, into {@link InventoryAnswers}: at the poll interval, at once when there is
+ * something new to ask, and at the pace of retries while a read fails or an edition waits for its release.
+ */
+final class InventoryPoller {
+    /**
+     * What to ask.
+     *
+     * @param awaited those of the editions that are wanted and not visible
+     * @param floor the assignment's Inventory version
+     */
+    record Query(
+            Origin origin,
+            Set<EditionKey> editions,
+            Set<EditionKey> awaited,
+            @Nullable InventoryVersion floor,
+            ServingPolicy policy) {}
+
+    private final InventoryAnswers answers;
+    private final Task.Tools tools;
+    private final Thread thread;
+    private final Semaphore wake = new Semaphore(0);
+    private final AtomicLong requested = new AtomicLong();
+    private volatile long completed;
+    private volatile @Nullable Query query;
+    private volatile @Nullable String failure;
+    private @Nullable Store store;
+    private @Nullable InventoryFollower follower;
+
+    InventoryPoller(InventoryAnswers answers, Task.Tools tools) {
+        this.answers = answers;
+        this.tools = tools;
+        // Not a virtual thread: the pulls that fill the few carriers must not delay a take-down.
+        thread = Thread.ofPlatform().daemon().name("inventory").start(this::run);
+    }
+
+    synchronized void ask(Query next) {
+        Query last = query;
+        query = next;
+        boolean moved = last != null && !last.origin().equals(next.origin());
+        if (moved) {
+            answers.forgetAllowed();
+        }
+        answers.follow(next.editions(), next.floor(), next.policy());
+        if (last == null
+                || moved
+                || !Objects.equals(last.floor(), next.floor())
+                || !last.editions().containsAll(next.editions())
+                || !last.awaited().containsAll(next.awaited())) {
+            pollNow();
+        }
+    }
+
+    /** Returns a number for {@link #hasPolled}. */
+    long pollNow() {
+        long request = requested.incrementAndGet();
+        wake.release();
+        return request;
+    }
+
+    /** Whether a poll that began after that request has ended, well or not. */
+    boolean hasPolled(long request) {
+        return completed >= request;
+    }
+
+    /** Whether the last poll failed, or left an edition without a current answer. */
+    boolean isFailing() {
+        return failure != null;
+    }
+
+    void stop() throws InterruptedException {
+        thread.interrupt();
+        thread.join(Duration.ofMillis(500));
+    }
+
+    private void run() {
+        try {
+            wake.acquire();
+            for (int retries = 0; ; ) {
+                wake.drainPermits();
+                long request = requested.get();
+                Query asked = Objects.requireNonNull(query);
+                String problem = poll(asked).orElse(null);
+                if (Thread.currentThread().isInterrupted()) {
+                    return;
+                }
+                if (!Objects.equals(problem, failure)) {
+                    tools.log().accept(problem == null ? "the Inventory can be read again" : "Inventory: " + problem);
+                }
+                failure = problem;
+                completed = request;
+                tools.changed().run();
+                retries = problem == null && asked.awaited().stream().allMatch(this::isReleased) ? 0 : retries + 1;
+                if (wake.tryAcquire(tools.timing().untilNextPoll(retries).toMillis(), TimeUnit.MILLISECONDS)) {
+                    retries = 0;
+                }
+            }
+        } catch (InterruptedException _) {
+            // Closed.
+        }
+    }
+
+    private boolean isReleased(EditionKey edition) {
+        return answers.of(edition)
+                .filter(reply -> reply.answer() == InventoryAnswer.RELEASED)
+                .isPresent();
+    }
+
+    /** Returns what went wrong, if anything did. */
+    private Optional<String> poll(Query asked) {
+        if (asked.editions().isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            InventoryFollower inventory = follower(asked.origin().store());
+            return read(asked, inventory, inventory.poll());
+        } catch (IOException | RuntimeException e) {
+            String why = Failures.describe(e);
+            asked.editions().forEach(edition -> add(asked, edition, Reply.unread(null, why)));
+            asked.origin().renew();
+            return Optional.of(why);
+        }
+    }
+
+    private InventoryFollower follower(Store open) {
+        if (follower == null || !open.equals(store)) {
+            store = open;
+            follower = new InventoryFollower(open);
+        }
+        return follower;
+    }
+
+    private Optional<String> read(Query asked, InventoryFollower inventory, Head head) throws IOException {
+        List<String> products = asked.editions().stream()
+                .map(edition -> edition.product().value())
+                .distinct()
+                .toList();
+        InventoryReader.Leaves leaves = head.reader().leaves(head.root(), products);
+        Map<EditionKey, Instant> retired = new HashMap<>();
+        for (EditionKey edition : asked.editions()) {
+            Optional<Instant> retiredAt = head.root().retiredAt(edition.product(), edition.edition());
+            if (retiredAt.isPresent()) {
+                retired.put(edition, retiredAt.get());
+            } else {
+                add(asked, edition, recorded(edition, leaves, head.version()));
+            }
+        }
+        // A search through earlier versions can be slow, and the other answers need not wait for it.
+        tools.changed().run();
+        Optional<String> problem =
+                leaves.unreadable().values().stream().findFirst().map(Failures::describe);
+        for (Map.Entry<EditionKey, Instant> tombstone : retired.entrySet()) {
+            Reply reply = retired(asked.policy(), inventory, head, tombstone.getKey(), tombstone.getValue());
+            add(asked, tombstone.getKey(), reply);
+            tools.changed().run();
+            problem = problem.or(() -> Optional.ofNullable(reply.failure()));
+        }
+        return problem.or(() -> outOfDate(head, asked.floor()));
+    }
+
+    private static Optional<String> outOfDate(Head head, @Nullable InventoryVersion floor) {
+        if (head.newestLost()) {
+            return Optional.of("its newest version is damaged or gone: " + String.join("; ", head.damage()));
+        }
+        return head.version().isBefore(floor)
+                ? Optional.of(head.root() + " is older than the assignment's, and is ignored")
+                : Optional.empty();
+    }
+
+    private static Reply recorded(EditionKey edition, InventoryReader.Leaves leaves, InventoryVersion version) {
+        IOException unreadable = leaves.unreadable().get(edition.product().value());
+        if (unreadable != null) {
+            return Reply.unread(version, Failures.describe(unreadable));
+        }
+        InventoryAnswer answer = Optional.ofNullable(
+                        leaves.read().get(edition.product().value()))
+                .flatMap(leaf -> leaf.find(edition.edition()))
+                .map(entry -> InventoryAnswer.recorded(
+                        entry.state(),
+                        entry.manifestSha256().equals(edition.manifest().hex())))
+                .orElse(InventoryAnswer.ABSENT);
+        return new Reply(answer, version, null, null);
+    }
+
+    private Reply retired(
+            ServingPolicy policy, InventoryFollower inventory, Head head, EditionKey edition, Instant retiredAt) {
+        String time = retiredAt.toString();
+        if (policy.wasSupersededBefore(edition.product(), edition.edition(), retiredAt)) {
+            return new Reply(InventoryAnswer.RETIRED_AFTER_SUPERSEDED, head.version(), time, null);
+        }
+        Optional<Reply> known = answers.of(edition).filter(reply -> time.equals(reply.retiredAt()));
+        if (known.isPresent()) {
+            return known.get();
+        }
+        try {
+            InventoryAnswer answer = InventoryAnswer.retired(inventory
+                    .stateBeforeRetirement(head.root(), edition.product(), edition.edition())
+                    .orElse(null));
+            return new Reply(answer, head.version(), time, null);
+        } catch (IOException e) {
+            return Reply.unread(head.version(), Failures.describe(e));
+        }
+    }
+
+    /** Drops the answer if the assignment has moved to another catalog, or from that edition, meanwhile. */
+    private synchronized void add(Query asked, EditionKey edition, Reply reply) {
+        Query now = Objects.requireNonNull(query);
+        if (now.origin().equals(asked.origin()) && now.editions().contains(edition)) {
+            answers.add(edition, reply);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.pressrun.agent.sidecar;
+
+import dev.pressrun.agent.edition.EditionKey;
+import dev.pressrun.agent.sidecar.InventoryAnswers.Reply;
+import dev.pressrun.catalog.assignment.Assignment;
+import dev.pressrun.catalog.assignment.ServingPolicy;
+import dev.pressrun.catalog.assignment.ServingRules;
+import dev.pressrun.catalog.assignment.ServingRules.Permission;
+import dev.pressrun.catalog.id.Keys;
+import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.inventory.InventoryAnswer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link ServingRules} say of each edition that concerns the pod at one moment, with the reason in words. */
+final class Permissions {
+    /**
+     * The result for one edition.
+     *
+     * @param reason why it is not allowed; null also while the first poll is under way. It never tells an embargoed
+     *     edition from an unknown one
+     * @param confirmed whether it rests on the Inventory or the assignment, and not only on the lack of an answer
+     */
+    record Ruling(Permission permission, @Nullable String reason, boolean confirmed) {}
+
+    /**
+     * All that a ruling depends on, but for the Inventory.
+     *
+     * @param alsoTakenDown the assignment again, with the take-downs of a later one that is ignored
+     * @param policyError why no policy has ever been read, so that the blocks are unknown
+     * @param switched whether the pod has had its first switch
+     * @param shownBefore the editions that the pod has shown, and still has
+     * @param productsShown the products that it has shown
+     */
+    record Facts(
+            Assignment assignment,
+            Assignment alsoTakenDown,
+            ServingPolicy policy,
+            @Nullable String policyError,
+            boolean switched,
+            Set<EditionKey> shownBefore,
+            Set<ProductId> productsShown) {}
+
+    private final Facts facts;
+    private final Map<EditionKey, Ruling> rulings;
+
+    Permissions(Set<EditionKey> editions, Facts facts, InventoryAnswers answers) {
+        this.facts = facts;
+        rulings = editions.stream()
+                .collect(Collectors.toUnmodifiableMap(key -> key, key -> rule(facts, key, answers.of(key))));
+    }
+
+    Ruling of(EditionKey edition) {
+        return Objects.requireNonNull(rulings.get(edition));
+    }
+
+    boolean forbids(EditionKey edition) {
+        return of(edition).permission() == Permission.FORBIDDEN;
+    }
+
+    boolean isKnownNotToForbid(EditionKey edition) {
+        return !forbids(edition) && of(edition).confirmed();
+    }
+
+    Set<EditionKey> forbidden() {
+        return rulings.keySet().stream().filter(this::forbids).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Whether this pod or its workload already serves the edition. */
+    boolean isServed(EditionKey edition) {
+        return facts.shownBefore().contains(edition)
+                || edition.edition().equals(facts.policy().served().get(edition.product()));
+    }
+
+    private static Ruling rule(Facts facts, EditionKey key, Optional<Reply> reply) {
+        InventoryAnswer answer = reply.map(Reply::answer).orElse(InventoryAnswer.UNREAD);
+        boolean shownBefore = facts.shownBefore().contains(key);
+        Permission permission = ServingRules.permission(
+                key.product(), key.edition(), answer, facts.assignment(), facts.policy(), shownBefore);
+        Permission later = ServingRules.permission(
+                key.product(), key.edition(), answer, facts.alsoTakenDown(), facts.policy(), shownBefore);
+        if (permission == Permission.FORBIDDEN || later == Permission.FORBIDDEN) {
+            return new Ruling(Permission.FORBIDDEN, whyForbidden(facts, key, answer), true);
+        }
+        if (permission == Permission.REFUSED) {
+            return new Ruling(permission, describe(answer), true);
+        }
+        if (!ServingRules.mayAdd(
+                facts.assignment(), facts.switched(), facts.productsShown().contains(key.product()))) {
+            return new Ruling(
+                    Permission.REFUSED, "the server started without this product; replace the pod to add it", true);
+        }
+        if (facts.policyError() != null) {
+            return new Ruling(Permission.UNCONFIRMED, facts.policyError(), false);
+        }
+        // A hold stands in for an Inventory that cannot be read, and not for one that has yet to be asked.
+        if (permission == Permission.UNCONFIRMED || (reply.isEmpty() && !shownBefore)) {
+            String reason = reply.map(Reply::failure)
+                    .map(failure -> "the Inventory has not confirmed this edition: " + failure)
+                    .orElse(null);
+            return new Ruling(Permission.UNCONFIRMED, reason, false);
+        }
+        boolean assigned = names(facts.assignment().products(), key);
+        return new Ruling(permission, null, assigned || answer != InventoryAnswer.UNREAD);
+    }
+
+    private static String whyForbidden(Facts facts, EditionKey key, InventoryAnswer answer) {
+        if (facts.policy().blocks(key.product(), key.edition())) {
+            return "this edition is blocked";
+        }
+        return names(facts.assignment().takenDown(), key)
+                        || names(facts.alsoTakenDown().takenDown(), key)
+                ? "the operator has taken this edition down"
+                : describe(answer);
+    }
+
+    private static String describe(InventoryAnswer answer) {
+        return switch (answer) {
+            case WITHDRAWN -> "the Inventory has withdrawn this edition";
+            case OTHER_MANIFEST ->
+                "the Inventory records another " + Keys.MANIFEST + " for this edition than the assignment";
+            default -> "the Inventory does not list this edition as released: it is unknown, retired or embargoed";
+        };
+    }
+
+    private static boolean names(Map<ProductId, Assignment.Entry> entries, EditionKey key) {
+        Assignment.Entry entry = entries.get(key.product());
+        return entry != null && entry.editionId().equals(key.edition());
+    }
+}
