@@ -1,5 +1,6 @@
 package dev.pressrun.catalog.check;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +14,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -70,7 +72,18 @@ final class FilesCheck {
     }
 
     void dataFiles(Path directory) throws IOException {
-        for (Manifest.File file : manifest.files(Manifest.Root.DATA)) {
+        List<Manifest.File> files = manifest.files(Manifest.Root.DATA);
+        // A pod's volume in the RemoteData layout. One finding says more than one for each file.
+        if (files.size() > (Files.exists(directory) ? 1 : 0)
+                && files.stream().allMatch(file -> Files.notExists(file.path().under(directory), NOFOLLOW_LINKS))) {
+            findings.add(
+                    Findings.FILES,
+                    manifest.dataPath(),
+                    "has none of the edition's Parquet; if that is in a store, check with --remote and the"
+                            + " edition's URL there");
+            return;
+        }
+        for (Manifest.File file : files) {
             hasItsSize(file, file.path().under(directory), directory);
         }
     }

@@ -138,6 +138,18 @@ class EditionCheckerTest {
     }
 
     @Test
+    void volumeWithoutItsParquetIsToldOnceToUseRemote() throws IOException {
+        SealedEdition edition = seal(spec().dataFiles(5, 0));
+        Files.move(edition.dataDirectory(), temp.resolve("away"));
+
+        assertThat(findings(edition).stream().map(Finding::toString))
+                .singleElement()
+                .asString()
+                .startsWith("files: ../data/: has none of the edition's Parquet")
+                .contains("--remote");
+    }
+
+    @Test
     void missingDataFileFailsFilesAndLake() throws IOException {
         SealedEdition edition = seal(spec());
         String file = edition.dataFiles().getFirst();
