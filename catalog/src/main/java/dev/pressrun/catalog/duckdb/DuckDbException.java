@@ -1,6 +1,7 @@
 package dev.pressrun.catalog.duckdb;
 
 import dev.pressrun.catalog.id.Printable;
+import dev.pressrun.catalog.limit.TemporaryFolder;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -31,7 +32,12 @@ public final class DuckDbException extends IOException {
                 .lines()
                 .findFirst()
                 .orElse("");
-        var exception = new DuckDbException(kindOf(line), line);
+        // An engine writes nowhere else. It calls a spill that outgrows the disk a lack of memory.
+        boolean full = line.matches("IO Error: .*(No space left|Disk quota).*")
+                || line.startsWith("Out of Memory Error: failed to offload");
+        var exception = full
+                ? new DuckDbException(Kind.ENVIRONMENT, TemporaryFolder.full())
+                : new DuckDbException(kindOf(line), line);
         exception.initCause(failure);
         return exception;
     }
@@ -43,7 +49,7 @@ public final class DuckDbException extends IOException {
         if (line.startsWith("INTERRUPT Error")) {
             return Kind.TIMED_OUT;
         }
-        boolean machine = line.matches("IO Error: .*(No space left|Disk quota|Too many open files|Input/output error"
+        boolean machine = line.matches("IO Error: .*(Too many open files|Input/output error"
                 + "|Permission denied|Read-only file system|Could not set lock|Failed to create directory).*");
         return machine ? Kind.ENVIRONMENT : Kind.BAD_FILE;
     }

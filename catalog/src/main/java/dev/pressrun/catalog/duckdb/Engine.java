@@ -1,7 +1,10 @@
 package dev.pressrun.catalog.duckdb;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.pressrun.catalog.duckdb.DuckDbException.Kind;
+import dev.pressrun.catalog.limit.TemporaryFolder;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -33,6 +36,16 @@ public final class Engine implements AutoCloseable {
         public static final Limits SIDECAR = new Limits(48, 1, Duration.ofMinutes(2));
 
         public static final Limits COMMAND = new Limits(192, 2, Duration.ofDays(30));
+
+        /**
+         * Half the memory of the machine or container, and no less than fits beside the JVM in 320 MiB. One thread
+         * gives the same bytes every time.
+         */
+        public static Limits ofMachine() {
+            long total = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                    .getTotalMemorySize();
+            return new Limits((int) Math.max(160, (total / 2) >> 20), 1, COMMAND.time);
+        }
     }
 
     @FunctionalInterface
@@ -70,7 +83,7 @@ public final class Engine implements AutoCloseable {
         Stream<String> paths = files.stream()
                 .flatMap(file -> Stream.concat(Stream.of(file), logs(file).stream()))
                 .map(Path::toString);
-        Path spill = Path.of(System.getProperty("java.io.tmpdir"), "pressrun-spill-" + UUID.randomUUID());
+        Path spill = TemporaryFolder.path().resolve("pressrun-spill-" + UUID.randomUUID());
         return start("allowed_paths", paths, spill, limits);
     }
 
@@ -134,6 +147,10 @@ public final class Engine implements AutoCloseable {
         return LOGS.stream()
                 .map(suffix -> Path.of(file.toString().replaceFirst("\\?|\\z", suffix + "$0")))
                 .toList();
+    }
+
+    public Limits limits() {
+        return limits;
     }
 
     public void restartClock() {

@@ -34,10 +34,12 @@ final class Converter {
     }
 
     /** Rewritten files go beside {@code copy}. Calls take turns, which bounds the memory that they use. */
-    synchronized List<Piece> convert(LakeTable table, TableLayout layout, DataFile file, Path copy) throws IOException {
+    synchronized List<Piece> convert(TablePlan plan, TablePlan.Source source, Path copy) throws IOException {
+        LakeTable table = plan.table();
+        TableLayout layout = plan.layout();
+        DataFile file = source.file();
         try {
-            var projection =
-                    new Projection(table.columns(), file, table.namesIn(file), ParquetField.read(engine, copy), copy);
+            var projection = new Projection(plan, source, ParquetField.read(engine, copy), copy);
             Map<String, Partition> partitions = partitions(layout, projection);
             long rows = partitions.values().stream().mapToLong(Partition::rows).sum();
             if (rows != file.rows()) {
@@ -49,8 +51,14 @@ final class Converter {
             }
             return rewrite(table, layout, projection, partitions, copy.resolveSibling("rewritten"));
         } catch (DuckDbException e) {
-            throw new DuckDbException(
-                    e.kind(), "cannot export " + file.path() + " of " + table.name() + ": " + e.getMessage());
+            String why = switch (e.kind()) {
+                case OUT_OF_MEMORY ->
+                    "rewriting it takes more than the " + engine.limits().memoryMib()
+                            + " MiB that this machine can spare; give the process more memory";
+                case BAD_FILE -> e.getMessage() + "; export the other tables with --table";
+                case TIMED_OUT, ENVIRONMENT -> e.getMessage();
+            };
+            throw new ExportException("cannot export " + file.path() + " of " + table.name() + ": " + why);
         }
     }
 

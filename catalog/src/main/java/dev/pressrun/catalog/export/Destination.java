@@ -1,5 +1,6 @@
 package dev.pressrun.catalog.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -33,6 +34,11 @@ import java.util.stream.Stream;
 final class Destination {
     private static final RelativePath RECEIPT = new RelativePath("_export.json");
     private static final RelativePath MARKER = new RelativePath("_export.unfinished.json");
+    private static final int MAX_KEY_BYTES = 1024;
+
+    /** Linux takes 4,096, and a file has a longer name while it is written. */
+    private static final int MAX_PATH_BYTES = 4000;
+
     private static final ObjectMapper JSON =
             new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
@@ -78,10 +84,22 @@ final class Destination {
         }
     }
 
+    /** Where a piece of the table's {@code ordinal}th file goes. Refuses a path that the store could not take. */
+    RelativePath key(Converter.Piece piece, long ordinal, int index) throws ExportException {
+        String key = piece.directory() + String.format(Locale.ROOT, "/part-%05d-%d", ordinal, index) + suffix;
+        String whole = store.reader().url() + "/" + key;
+        int limit = whole.contains("://") ? MAX_KEY_BYTES : MAX_PATH_BYTES;
+        if (whole.replaceFirst("^[^/]+://[^/]+/", "").getBytes(UTF_8).length > limit) {
+            throw new ExportException(
+                    "the partition " + Printable.quote(piece.directory()) + " makes a path of more than " + limit
+                            + " bytes in " + store.reader().url() + "; export the other tables with --table");
+        }
+        return new RelativePath(key);
+    }
+
     /** Stores a piece of the table's {@code ordinal}th file, unless an earlier run left the same bytes. */
     Receipt.File put(Converter.Piece piece, long ordinal, int index, RelativePath source) throws IOException {
-        var key = new RelativePath(
-                piece.directory() + String.format(Locale.ROOT, "/part-%05d-%d", ordinal, index) + suffix);
+        RelativePath key = key(piece, ordinal, index);
         var disk = new DirectoryStore(requireNonNull(piece.file().getParent()));
         var name = new RelativePath(String.valueOf(piece.file().getFileName()));
         Sums sums = sums(disk, name);

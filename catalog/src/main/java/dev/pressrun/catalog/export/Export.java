@@ -6,8 +6,6 @@ import dev.pressrun.catalog.duckdb.Engine;
 import dev.pressrun.catalog.fetch.ReleasedEdition;
 import dev.pressrun.catalog.fetch.Scratch;
 import dev.pressrun.catalog.id.RelativePath;
-import dev.pressrun.catalog.lake.Column;
-import dev.pressrun.catalog.lake.DataFile;
 import dev.pressrun.catalog.lake.Lake;
 import dev.pressrun.catalog.lake.LakeIndex;
 import dev.pressrun.catalog.lake.LakeTable;
@@ -24,33 +22,35 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 
 /**
- * One export. Whatever the lake and the manifest can refuse is refused before the first write. Then a few files at a time
- * are fetched to the temporary folder, verified, converted and stored, and the receipt goes last.
+ * One export, in two passes. The first verifies and converts every file and writes nothing to the destination, so whatever
+ * can be refused is refused there. The second stores the files, and the receipt goes last.
  */
 public final class Export {
-    private static final Engine.Limits LIMITS = new Engine.Limits(160, 1, Engine.Limits.COMMAND.time());
     private static final int FILES_AT_ONCE = 4;
-
-    private record Source(long ordinal, DataFile file, Manifest.File listed) {}
-
-    private record Plan(LakeTable table, TableLayout layout, List<Source> sources) {}
 
     private final ReleasedEdition edition;
     private final WritableStore target;
     private final BiConsumer<Long, Long> progress;
+    private final long mostKept;
     private final AtomicLong done = new AtomicLong();
 
-    /** {@code progress} is told the source bytes read so far, and in all. */
+    /** {@code progress} is told how far the export is, in source bytes, and how many there are. */
     public Export(ReleasedEdition edition, WritableStore target, BiConsumer<Long, Long> progress) {
+        this(edition, target, progress, Staging.MOST_KEPT);
+    }
+
+    /** {@code mostKept} is how many bytes may wait in the temporary folder between the passes. */
+    Export(ReleasedEdition edition, WritableStore target, BiConsumer<Long, Long> progress, long mostKept) {
         this.edition = edition;
         this.target = target;
         this.progress = progress;
+        this.mostKept = mostKept;
     }
 
     /** Exports the named tables, or all of them if none is named. */
@@ -58,35 +58,29 @@ public final class Export {
         requireOutsideCatalog();
         try (var scratch = new Scratch();
                 LakeIndex index = edition.index(scratch, Set.of(Manifest.LAKE), (_, _) -> {});
-                Engine engine = Engine.forDirectory(scratch.directory(), LIMITS)) {
-            List<Plan> plans = plans(index, tableNames);
+                Engine engine = Engine.forDirectory(scratch.directory(), Engine.Limits.ofMachine())) {
+            List<TablePlan> plans = plans(index, tableNames, engine, scratch);
             var claim = new Destination.Claim(
                     edition.product().value(),
                     edition.id().value(),
                     edition.manifestSha256().hex(),
                     plans.stream()
-                            .map(plan -> new Destination.Claim.Named(plan.table.name()))
+                            .map(plan ->
+                                    new Destination.Claim.Named(plan.table().name()))
                             .toList());
-            var destination = new Destination(target, claim);
-            var converter = new Converter(engine);
             long total = plans.stream()
-                    .flatMap(plan -> plan.sources.stream())
-                    .mapToLong(source -> source.listed.size())
+                    .flatMap(plan -> plan.sources().stream())
+                    .mapToLong(source -> source.listed().size())
                     .sum();
+            LongConsumer advance = bytes -> progress.accept(done.addAndGet(bytes) / 2, total);
+            var staging = new Staging(edition, scratch, new Converter(engine), mostKept);
+            prepare(plans, staging, new Destination(target, claim), advance);
+
+            // Listed again, since the first pass may have taken hours.
+            var destination = new Destination(target, claim);
             var tables = new ArrayList<Receipt.Table>();
-            for (Plan plan : plans) {
-                List<List<Receipt.File>> files = Parallel.map(plan.sources, FILES_AT_ONCE, source -> {
-                    Path copy = Files.createTempDirectory(scratch.directory(), "file")
-                            .resolve("source.parquet");
-                    edition.download(source.listed, copy, bytes -> progress.accept(done.addAndGet(bytes), total));
-                    var stored = new ArrayList<Receipt.File>();
-                    for (Converter.Piece piece : converter.convert(plan.table, plan.layout, source.file, copy)) {
-                        stored.add(destination.put(piece, source.ordinal, stored.size(), source.file.path()));
-                    }
-                    Scratch.delete(requireNonNull(copy.getParent()));
-                    return stored;
-                });
-                tables.add(describe(plan, files.stream().flatMap(List::stream).toList()));
+            for (TablePlan plan : plans) {
+                tables.add(store(plan, staging, destination, advance));
             }
             var receipt = new Receipt(
                     Receipt.FORMAT_VERSION, claim.productId(), claim.editionId(), claim.manifestSha256(), tables);
@@ -95,7 +89,8 @@ public final class Export {
         }
     }
 
-    private List<Plan> plans(LakeIndex index, List<String> names) throws IOException {
+    private List<TablePlan> plans(LakeIndex index, List<String> names, Engine engine, Scratch scratch)
+            throws IOException {
         var tables = new LinkedHashMap<Lake.TableRef, LakeTable>();
         for (String name : names) {
             LakeTable table = index.table(name);
@@ -103,55 +98,47 @@ public final class Export {
         }
         var listed = new HashMap<RelativePath, Manifest.File>();
         edition.manifest().files(Manifest.Root.DATA).forEach(file -> listed.put(file.path(), file));
-        var plans = new ArrayList<Plan>();
+        var plans = new ArrayList<TablePlan>();
         for (LakeTable table : names.isEmpty() ? index.allTables() : tables.values()) {
-            plans.add(plan(table, listed));
+            plans.add(TablePlan.of(table, listed, engine, scratch.directory()));
         }
         if (plans.isEmpty()) {
             throw new ExportException(
                     "edition " + edition.id() + " of " + edition.product() + " has no tables to export");
         }
-        plans.sort(Comparator.comparing(plan -> plan.layout.directory()));
+        plans.sort(Comparator.comparing(plan -> plan.layout().directory()));
         return plans;
     }
 
-    private static Plan plan(LakeTable table, Map<RelativePath, Manifest.File> listed) throws IOException {
-        Lake.Totals totals = table.totals();
-        if (totals.deletedRows() != 0 || totals.inlinedRows() != 0) {
-            throw new ExportException("table " + table.name() + " has " + totals.deletedRows() + " deleted and "
-                    + totals.inlinedRows() + " inlined rows, so its files are not its content;"
-                    + " rewrite deletes and flush inlined data before sealing");
+    private static void prepare(List<TablePlan> plans, Staging staging, Destination destination, LongConsumer advance)
+            throws IOException {
+        for (TablePlan plan : plans) {
+            Parallel.forEach(plan.sources(), FILES_AT_ONCE, source -> {
+                List<Converter.Piece> pieces = staging.prepare(plan, source, advance);
+                for (int i = 0; i < pieces.size(); i++) {
+                    destination.key(pieces.get(i), source.ordinal(), i);
+                }
+            });
         }
-        for (Column column : table.columns()) {
-            SqlTypes.of(column);
-        }
-        var sources = new ArrayList<Source>();
-        table.files(List.of()).forEachWithoutStatistics(file -> {
-            Manifest.File entry = listed.get(file.path());
-            if (entry == null) {
-                throw new ExportException(file.path() + " of table " + table.name()
-                        + " is not in the manifest, so it cannot be verified; seal the edition again");
-            }
-            sources.add(new Source(sources.size(), file, entry));
-        });
-        return new Plan(table, TableLayout.of(table), sources);
     }
 
-    private static Receipt.Table describe(Plan plan, List<Receipt.File> files) {
-        return new Receipt.Table(
-                plan.table.name(),
-                plan.layout.directory(),
-                files.stream().mapToLong(Receipt.File::rows).sum(),
-                files.stream().mapToLong(Receipt.File::size).sum(),
-                plan.table.columns(),
-                plan.layout.keys().stream()
-                        .map(key -> new Receipt.Key(
-                                key.name(),
-                                key.type(),
-                                key.source().column(),
-                                key.source().transform()))
-                        .toList(),
-                files);
+    private static Receipt.Table store(TablePlan plan, Staging staging, Destination destination, LongConsumer advance)
+            throws IOException {
+        List<List<Receipt.File>> files = Parallel.map(plan.sources(), FILES_AT_ONCE, source -> {
+            var stored = new ArrayList<Receipt.File>();
+            try (Staging.Staged staged = staging.take(plan, source)) {
+                for (Converter.Piece piece : staged.pieces()) {
+                    stored.add(destination.put(
+                            piece,
+                            source.ordinal(),
+                            stored.size(),
+                            source.file().path()));
+                }
+            }
+            advance.accept(source.listed().size());
+            return stored;
+        });
+        return plan.describe(files.stream().flatMap(List::stream).toList());
     }
 
     /** Prune would take the files for its own. The data directory is compared too, since it may be a link. */

@@ -3,13 +3,12 @@ package dev.pressrun.catalog.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pressrun.catalog.id.Printable;
+import dev.pressrun.catalog.lake.HivePath;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Turns names and values into the directory names that Hive, Spark, Trino and DuckDB read back. */
 final class HiveNames {
-    static final String NULL = "__HIVE_DEFAULT_PARTITION__";
-
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^\177";
     private static final int MAX_BYTES = 255;
 
@@ -23,7 +22,9 @@ final class HiveNames {
     /** Text that an engine would take for null has its first letter escaped, and so stays text. */
     static String partition(String key, @Nullable String value) throws ExportException {
         return fitting(escape(key, key.startsWith(".")) + "="
-                + (value == null ? NULL : escape(value, value.equals(NULL) || value.equalsIgnoreCase("null"))));
+                + (value == null
+                        ? HivePath.NULL
+                        : escape(value, value.equals(HivePath.NULL) || value.equalsIgnoreCase("null"))));
     }
 
     private static String escape(String text, boolean first) {

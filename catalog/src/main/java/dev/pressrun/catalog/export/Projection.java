@@ -1,42 +1,50 @@
 package dev.pressrun.catalog.export;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pressrun.catalog.duckdb.Sql;
 import dev.pressrun.catalog.lake.Column;
-import dev.pressrun.catalog.lake.DataFile;
-import dev.pressrun.catalog.lake.PartitionKey;
+import dev.pressrun.catalog.lake.FileColumns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The query that reads one file as the table is today. It goes by what the file's footer says and not by the lake's
  * history, which may have expired, and which does not tell of the bookkeeping columns that compaction adds.
  */
 final class Projection {
-    private final DataFile file;
-    private final Map<Long, String> namesInFile;
+    /** How the fields of a file, or of a struct in it, are paired with columns. */
+    private enum Pairing {
+        BY_MAPPING,
+        BY_ID,
+        BY_NAME,
+        BY_POSITION
+    }
+
+    private final SqlTypes types;
+    private final boolean mapped;
+    private final boolean identified;
+    private final FileColumns inFile;
     private final List<String> expressions = new ArrayList<>();
     private final String source;
     private boolean unchanged = true;
 
-    /** {@code namesInFile} pairs columns with fields that carry no id of the lake's. */
-    Projection(List<Column> columns, DataFile file, Map<Long, String> namesInFile, List<ParquetField> fields, Path copy)
-            throws ExportException {
-        this.file = file;
-        this.namesInFile = namesInFile;
+    Projection(TablePlan plan, TablePlan.Source from, List<ParquetField> fields, Path copy) throws ExportException {
+        types = plan.types();
+        mapped = from.file().mappingId() != null;
+        identified = fields.stream().allMatch(field -> field.id() != null);
+        inFile = from.columns();
         // Columns go by position, so that no name in the file can clash with another or with ours.
         source = "read_parquet(%s, hive_partitioning = false) t(%s)"
                 .formatted(
                         Sql.literal(copy.toString()),
                         IntStream.range(0, fields.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(", ")));
-        expressions.addAll(members(columns, fields, i -> "t.c" + i, 0));
+        expressions.addAll(members(plan.table().columns(), fields, i -> "t.c" + i, 0));
     }
 
     /** Whether the file has exactly the table's columns, in order, under their names and types. */
@@ -56,42 +64,61 @@ final class Projection {
     private List<String> members(List<Column> columns, List<ParquetField> fields, IntFunction<String> access, int depth)
             throws ExportException {
         unchanged &= columns.size() == fields.size();
+        Pairing pairing = pairing(columns, fields, depth);
         var values = new ArrayList<String>();
         for (Column column : columns) {
-            int at = find(column, fields);
+            int at = switch (pairing) {
+                case BY_MAPPING -> named(inFile.names().get(column.id()), fields);
+                case BY_ID -> first(fields, field -> Long.valueOf(column.id()).equals(field.id()));
+                case BY_NAME -> named(column.name(), fields);
+                case BY_POSITION -> values.size() < fields.size() ? values.size() : -1;
+            };
             unchanged &= at == values.size() && fields.get(at).name().equals(column.name());
             values.add(at < 0 ? absent(column) : value(column, fields.get(at), access.apply(at), depth));
         }
         return values;
     }
 
-    private int find(Column column, List<ParquetField> fields) {
-        boolean byId = file.mappingId() == null && fields.stream().anyMatch(field -> field.id() != null);
+    /** DuckLake goes by position unless every column of the file has an id. It has no rule for a struct's fields. */
+    private Pairing pairing(List<Column> columns, List<ParquetField> fields, int depth) {
+        if (mapped) {
+            return Pairing.BY_MAPPING;
+        }
+        if (depth == 0) {
+            return identified ? Pairing.BY_ID : Pairing.BY_POSITION;
+        }
+        if (identified && fields.stream().anyMatch(field -> field.id() != null)) {
+            return Pairing.BY_ID;
+        }
+        return columns.stream().anyMatch(column -> named(column.name(), fields) >= 0)
+                ? Pairing.BY_NAME
+                : Pairing.BY_POSITION;
+    }
+
+    private static int named(@Nullable String name, List<ParquetField> fields) {
+        return first(fields, field -> field.name().equalsIgnoreCase(name));
+    }
+
+    private static int first(List<ParquetField> fields, Predicate<ParquetField> wanted) {
         return IntStream.range(0, fields.size())
-                .filter(i -> byId
-                        ? Long.valueOf(column.id()).equals(fields.get(i).id())
-                        : fields.get(i).name().equalsIgnoreCase(namesInFile.get(column.id())))
+                .filter(i -> wanted.test(fields.get(i)))
                 .findFirst()
                 .orElse(-1);
     }
 
-    /** A column that the file lacks is its partition value if it has one, and was otherwise added later. */
+    /** A column that the file lacks comes from its path if its mapping says so, and was otherwise added later. */
     private String absent(Column column) throws ExportException {
-        Optional<DataFile.PartitionValue> partition = file.partition().stream()
-                .filter(part -> part.key().columnId() == column.id()
-                        && part.key().transform().equals(PartitionKey.IDENTITY))
-                .findFirst();
-        if (partition.isEmpty() && file.mappingId() != null && namesInFile.containsKey(column.id())) {
-            throw new ExportException(file.path() + " lacks the column " + column.name()
-                    + " that the lake maps to it; rewrite the file with DuckLake and seal again");
-        }
-        String text = partition.isPresent() ? partition.get().value() : column.initialDefault();
-        boolean isNull = text == null || (partition.isPresent() && text.equals(HiveNames.NULL));
-        return "CAST(" + (isNull ? "NULL" : Sql.literal(requireNonNull(text))) + " AS " + SqlTypes.of(column) + ")";
+        Optional<String> text =
+                inFile.fromPath().getOrDefault(column.id(), Optional.ofNullable(column.initialDefault()));
+        // A statement ends at a NUL.
+        return types.cast(
+                text.map(value -> Sql.literal(value).replace("\0", "' || chr(0) || '"))
+                        .orElse("NULL"),
+                column);
     }
 
     private String value(Column column, ParquetField field, String input, int depth) throws ExportException {
-        String type = SqlTypes.of(column);
+        String type = types.of(column);
         List<Column> parts = column.children();
         List<ParquetField> stored = field.children();
         String item = "e" + depth;
@@ -101,7 +128,7 @@ final class Projection {
                     stored,
                     i -> "struct_extract(%s, %s)"
                             .formatted(input, Sql.literal(stored.get(i).name())),
-                    depth);
+                    depth + 1);
             return "CASE WHEN %s IS NOT NULL THEN CAST(row(%s) AS %s) END"
                     .formatted(input, String.join(", ", values), type);
         }
@@ -126,6 +153,6 @@ final class Projection {
                                     depth + 1));
         }
         unchanged &= field.type().equals(type) || field.type().startsWith(type + "(");
-        return "CAST(" + input + " AS " + type + ")";
+        return types.cast(input, column);
     }
 }

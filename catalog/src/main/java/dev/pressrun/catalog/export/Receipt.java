@@ -1,5 +1,6 @@
 package dev.pressrun.catalog.export;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.pressrun.catalog.lake.Column;
 import java.util.List;
 
@@ -8,13 +9,18 @@ public record Receipt(
         int formatVersion, String productId, String editionId, String manifestSha256, List<Table> tables) {
     static final int FORMAT_VERSION = 1;
 
-    /** {@code path} is the table's directory, and {@code partitionBy} has the levels below it. */
+    /**
+     * @param path the table's directory
+     * @param textColumns the columns that the files hold as text, whatever their type in {@code columns}
+     * @param partitionBy the levels below the directory
+     */
     public record Table(
             String name,
             String path,
             long rows,
             long bytes,
             List<Column> columns,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> textColumns,
             List<Key> partitionBy,
             List<File> files) {}
 

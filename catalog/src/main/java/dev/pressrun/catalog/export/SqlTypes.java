@@ -5,16 +5,45 @@ import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.lake.Column;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
-/** The DuckDB type that holds a lake's column in Parquet. No text of the lake's type reaches the SQL unchecked. */
-final class SqlTypes {
+/**
+ * The DuckDB types that hold a table's columns in Parquet. No text of the lake's type reaches the SQL unchecked.
+ *
+ * @param asText the ids of the columns that are exported as text, as {@link TextColumns} finds them
+ */
+record SqlTypes(Set<Long> asText) {
+    static final SqlTypes USUAL = new SqlTypes(Set.of());
+
     private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\d{1,2},\\d{1,2}\\)");
 
-    private SqlTypes() {}
+    /** The column's own type in DuckDB, if it has values that its usual type in Parquet has not. */
+    static Optional<String> widerThanParquet(Column column) {
+        return Optional.ofNullable(
+                switch (column.baseType()) {
+                    case "int128", "hugeint" -> "HUGEINT";
+                    case "uint128", "uhugeint" -> "UHUGEINT";
+                    case "timetz" -> "TIMETZ";
+                    case "interval" -> "INTERVAL";
+                    default -> null;
+                });
+    }
 
-    static String of(Column column) throws ExportException {
+    /** A value of any type, as the lake reads it into the column and as the export then stores it. */
+    String cast(String value, Column column) throws ExportException {
+        String read = widerThanParquet(column)
+                .map(type -> "CAST(" + value + " AS " + type + ")")
+                .orElse(value);
+        return "CAST(" + read + " AS " + of(column) + ")";
+    }
+
+    String of(Column column) throws ExportException {
+        if (asText.contains(column.id())) {
+            return "VARCHAR";
+        }
         String type = column.type().toLowerCase(Locale.ROOT).replace(" ", "");
         List<Column> parts = column.children();
         return switch (type) {
@@ -26,6 +55,7 @@ final class SqlTypes {
                     "time_ns",
                     "timestamp",
                     "timestamp_ns",
+                    "timestamptz_ns",
                     "interval",
                     "uuid",
                     "json",
@@ -58,7 +88,7 @@ final class SqlTypes {
         };
     }
 
-    private static String struct(List<Column> fields) throws ExportException {
+    private String struct(List<Column> fields) throws ExportException {
         var type = new StringJoiner(", ", "STRUCT(", ")");
         for (Column field : fields) {
             type.add(Sql.identifier(field.name()) + " " + of(field));

@@ -17,8 +17,6 @@ import dev.pressrun.catalog.manifest.Sums;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreException;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -92,7 +90,7 @@ public final class ReleasedEdition {
 
     /** Fetches those of the named edition files that the manifest lists, and opens the index on them. */
     public LakeIndex index(Scratch scratch, Set<String> databases, BiConsumer<Long, Long> progress) throws IOException {
-        Path directory = Files.createTempDirectory(scratch.directory(), "edition");
+        Path directory = scratch.newDirectory();
         List<Manifest.File> files = manifest.files().stream()
                 .filter(file -> file.root() == Manifest.Root.EDITION
                         && databases.contains(file.path().value()))
@@ -105,7 +103,7 @@ public final class ReleasedEdition {
         return LakeIndex.open(directory, dataLocation(), Engine.Limits.COMMAND);
     }
 
-    /** Copies a listed file to disk and compares its size and SHA-256. A broken or garbled transfer is made again. */
+    /** Copies a listed file into a {@link Scratch} and compares its size and SHA-256. A broken or garbled transfer is made again. */
     public void download(Manifest.File file, Path target, LongConsumer bytesRead) throws IOException {
         RelativePath key = manifest.key(product(), id(), file);
         for (int attempt = 1; ; attempt++) {
@@ -125,7 +123,7 @@ public final class ReleasedEdition {
             throws IOException {
         var sums = new Sums.Running();
         try (Store.Range range = store.open(key, 0, Long.MAX_VALUE, null);
-                OutputStream out = Files.newOutputStream(target)) {
+                var out = new ScratchFile(target)) {
             Optional<String> fault = file.sizeFault(range.objectSize());
             if (fault.isPresent()) {
                 throw damaged(key, fault.get());
@@ -133,7 +131,7 @@ public final class ReleasedEdition {
             byte[] buffer = new byte[Math.clamp(file.size(), 1, BUFFER)];
             for (int n = range.body().read(buffer); n >= 0; n = range.body().read(buffer)) {
                 sums.update(buffer, n);
-                out.write(buffer, 0, n);
+                out.write(buffer, n);
                 bytesRead.accept(n);
             }
         }

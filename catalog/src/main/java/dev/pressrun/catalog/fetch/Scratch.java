@@ -2,6 +2,7 @@ package dev.pressrun.catalog.fetch;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.pressrun.catalog.limit.TemporaryFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -26,18 +27,31 @@ public final class Scratch implements AutoCloseable {
     private final FileChannel lock;
 
     public Scratch() throws IOException {
-        directory = Files.createTempDirectory(OWN_PREFIX).toRealPath();
-        // Locked before it has its name, so that no other process finds it free.
-        Path unnamed = directory.resolve(LOCK + ".new");
-        lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        lock.lock();
-        Files.move(unnamed, directory.resolve(LOCK));
+        try {
+            directory = Files.createTempDirectory(OWN_PREFIX).toRealPath();
+            // Locked before it has its name, so that no other process finds it free.
+            Path unnamed = directory.resolve(LOCK + ".new");
+            lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            lock.lock();
+            Files.move(unnamed, directory.resolve(LOCK));
+        } catch (IOException e) {
+            throw TemporaryFolder.failure(e);
+        }
         sweep();
     }
 
     /** A real path. */
     public Path directory() {
         return directory;
+    }
+
+    /** An empty directory inside this one. */
+    public Path newDirectory() throws IOException {
+        try {
+            return Files.createTempDirectory(directory, "part");
+        } catch (IOException e) {
+            throw TemporaryFolder.failure(e);
+        }
     }
 
     public static void delete(Path tree) throws IOException {

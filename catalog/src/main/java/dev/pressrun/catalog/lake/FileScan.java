@@ -98,6 +98,7 @@ public final class FileScan {
             long last = batch.lastEntry().getKey();
             readPartitionValues(batch);
             readStatistics(batch, filtered);
+            restoreNullPartitions(batch);
             batch.values().removeIf(pending -> !couldMatch(pending.file));
             readStatistics(batch, others);
             batches.accept(batch.values());
@@ -166,6 +167,26 @@ public final class FileScan {
                                 }
                             }
                         });
+    }
+
+    /** For a file that was added from a Hive directory, DuckLake records a null partition value as the text NULL. */
+    private void restoreNullPartitions(SequencedMap<Long, Pending> batch) throws IOException {
+        List<DataFile> added = batch.values().stream()
+                .map(Pending::file)
+                .filter(file -> file.mappingId() != null)
+                .toList();
+        if (added.isEmpty()) {
+            return;
+        }
+        readStatistics(batch, table.mappings().pathColumns());
+        for (DataFile file : added) {
+            file.partition()
+                    .replaceAll(part -> part.value() != null
+                                    && HivePath.isNull(
+                                            part.value(), file, part.key().columnId())
+                            ? new DataFile.PartitionValue(part.key(), null)
+                            : part);
+        }
     }
 
     private void readStatistics(SequencedMap<Long, Pending> batch, List<Long> columnIds) throws IOException {

@@ -26,6 +26,7 @@ public final class LakeTable {
     private final List<Column> columns;
     private final List<KeyRow> keyRows;
     private Lake.@Nullable Totals totals;
+    private @Nullable NameMappings mappings;
 
     LakeTable(Lake lake, Lake.TableRef ref) throws IOException {
         this.lake = lake;
@@ -113,21 +114,16 @@ public final class LakeTable {
         return new FileScan(lake, this, filters);
     }
 
-    /** What a file's columns are called inside it, by column id, for a file that carries no field ids of ours. */
-    public Map<Long, String> namesIn(DataFile file) throws IOException {
-        var names = new HashMap<Long, String>();
-        if (file.mappingId() == null) {
-            columnRows.stream()
-                    .filter(row -> row.span.contains(file.writtenAt()))
-                    .forEach(row -> names.put(row.column.id(), row.column.name()));
-        } else {
-            lake.engine()
-                    .forEach(
-                            "SELECT target_field_id, source_name FROM %s WHERE mapping_id = %s"
-                                    .formatted(lake.table("name_mapping"), file.mappingId()),
-                            row -> names.put(row.getLong(1), Lake.text(row, 2)));
+    /** {@code file} comes from a scan of this table. */
+    public FileColumns columnsIn(DataFile file) throws IOException {
+        return file.mappingId() == null ? FileColumns.UNMAPPED : mappings().resolve(file, columns);
+    }
+
+    NameMappings mappings() throws IOException {
+        if (mappings == null) {
+            mappings = new NameMappings(lake, ref);
         }
-        return names;
+        return mappings;
     }
 
     /** Whether the lake's history shows the column under this name. */

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -24,6 +25,7 @@ record Scale<T>(
         Comparator<T> order) {
     private static final Pattern INTEGER = Pattern.compile("u?int(8|16|32|64|128)|u?hugeint");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?");
+    private static final Pattern PRECISION = Pattern.compile("(?i)\\s*decimal\\s*\\(\\s*(\\d{1,9})");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** By UTF-8 bytes, as DuckDB and Parquet order text. {@code String.compareTo} differs beyond U+FFFF. */
@@ -36,7 +38,7 @@ record Scale<T>(
         if (isInteger(column)) {
             return Optional.of(new Scale<BigDecimal>(
                     "2020",
-                    Scale::decimal,
+                    type.matches("u?(int128|hugeint)") ? Scale::exactAsDouble : Scale::decimal,
                     text -> decimal(text)
                             .filter(number -> number.stripTrailingZeros().scale() <= 0),
                     Comparator.naturalOrder()));
@@ -59,7 +61,18 @@ record Scale<T>(
         return INTEGER.matcher(column.baseType()).matches();
     }
 
-    private static <T extends Comparable<T>> Scale<T> plain(String example, Function<String, Optional<T>> read) {
+    /** DuckDB 1.5 records wrong bounds of decimals this wide, in a file with several row groups. */
+    static boolean hasUnreliableBounds(Column column) {
+        Matcher decimal = PRECISION.matcher(column.type());
+        return decimal.lookingAt() && Integer.parseInt(decimal.group(1)) > 18;
+    }
+
+    /** DuckDB writes a 128-bit integer as a double, so a file's rows may differ from a larger value that the lake has. */
+    private static Optional<BigDecimal> exactAsDouble(String text) {
+        return decimal(text).filter(number -> number.abs().compareTo(BigDecimal.valueOf(1L << 53)) < 0);
+    }
+
+    static <T extends Comparable<? super T>> Scale<T> plain(String example, Function<String, Optional<T>> read) {
         return new Scale<>(example, read, read, Comparator.naturalOrder());
     }
 

@@ -4,12 +4,14 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.pressrun.catalog.duckdb.Engine;
 import dev.pressrun.catalog.duckdb.Sql;
 import dev.pressrun.catalog.fetch.ReleasedEdition;
 import dev.pressrun.catalog.fetch.Scratch;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.lake.LakeFixture;
+import dev.pressrun.catalog.lake.LakeIndex;
 import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.catalog.store.StoreAccess;
@@ -23,6 +25,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -32,6 +35,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What other engines get when they read an export. */
 class ExportContentTest {
@@ -88,18 +93,16 @@ class ExportContentTest {
         lake.file("SELECT 2::BIGINT AS b, 'two' AS a, 'x' AS gone", "b: 1, a: 2, gone: 4", 3, null);
         lake.file(
                 "SELECT 3::BIGINT AS b, 'three' AS a, 'y' AS gone, 9 AS _ducklake_internal_row_id",
-                "b: 1, a: 2, gone: 4",
+                "b: 1, a: 2, gone: 4, _ducklake_internal_row_id: 2147483540",
                 3,
                 null);
-        lake.file("SELECT 'four' AS b, 4 AS a, 7 AS gone", "", 2, null);
         lake.release();
 
         Receipt.Table table = export("t").tables().getFirst();
 
-        assertThat(table.files()).extracting(Receipt.File::rewritten).containsExactly(true, false, true, true);
+        assertThat(table.files()).extracting(Receipt.File::rewritten).containsExactly(true, false, true);
         assertThat(lake.rows("SELECT *, typeof(b) FROM " + hive(table)).stream().map(row -> String.join("|", row)))
-                .containsExactlyInAnyOrder(
-                        "1|one|it's new|BIGINT", "2|two|x|BIGINT", "3|three|y|BIGINT", "4|four|it's new|BIGINT");
+                .containsExactlyInAnyOrder("1|one|it's new|BIGINT", "2|two|x|BIGINT", "3|three|y|BIGINT");
         assertThat(readWithParquetJava(table)).first().isEqualTo("b: 1\na: one\ngone: it's new\n");
     }
 
@@ -198,6 +201,123 @@ class ExportContentTest {
     }
 
     @Test
+    void hiveDirectoriesOfAddedFilesGiveTheirColumnsWithOrWithoutPartitioning() throws Exception {
+        lake.table("t").column(1, "id", "int32").column(2, "region", "varchar").column(3, "y", "int32");
+        lake.mapping(1, 1, "id", false).mapping(1, 2, "region", true).mapping(1, 3, "y", true);
+        lake.added("region=a%2Fb+%C3%A9 5%/y=2020/", "SELECT 1 AS id, 'not this' AS region", 1);
+        lake.added("y=NULL/region=__HIVE_DEFAULT_PARTITION__/", "SELECT 2 AS id", 1);
+        lake.added("region=/y=/y=7/", "SELECT 3 AS id", 1);
+        lake.added("region=null/y=1/", "SELECT 4 AS id", 1);
+        lake.added("region=NULL/y=1/", "SELECT 5 AS id", 1);
+        lake.statistics(2, "NULL", "NULL", null).release();
+        List<String> expected = List.of("1|a/b+é 5%|2020", "2|-|-", "3||-", "4|-|1", "5|NULL|1");
+
+        assertThat(rows(export("t"))).containsExactlyInAnyOrderElementsOf(expected);
+
+        lake.partitioning(1, 1, null, "2:identity").release();
+        out = temp.resolve("partitioned");
+        assertThat(rows(export("t"))).containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void nullPartitionOfAnAddedFileIsNullAndNotTheTextThatTheLakeRecords() throws Exception {
+        lake.table("t").column(1, "id", "int32").column(2, "k", "varchar").partitioning(1, 1, null, "2:identity");
+        lake.mapping(1, 1, "id", false).mapping(1, 2, "k", true);
+        lake.added("k=__HIVE_DEFAULT_PARTITION__/", "SELECT 1 AS id", 1);
+        lake.inPartition(1, List.of("NULL")).statistics(2, null, null, null);
+        lake.added("k=%4EULL/", "SELECT 2 AS id", 1);
+        lake.inPartition(1, List.of("NULL")).statistics(2, "NULL", "NULL", null);
+
+        try (LakeIndex index = LakeIndex.open(lake.release().directory(), Engine.Limits.SIDECAR)) {
+            var values = new ArrayList<String>();
+            index.table("t")
+                    .files(List.of())
+                    .forEach(file -> values.add(file.partition().getFirst().value()));
+            assertThat(values).containsExactly(null, "NULL");
+        }
+        assertThat(rows(export("t"))).containsExactlyInAnyOrder("1|-", "2|NULL");
+    }
+
+    @Test
+    void fileWithoutIdsOrMappingIsReadByPosition() throws Exception {
+        lake.table("t").column(1, "x", "int32").column(2, "y", "int32").initialDefault(2, "9");
+        lake.file("SELECT 1 AS a, 2 AS b", "", 2, null);
+        lake.file("SELECT 3 AS y, 4 AS x, 0 AS extra", "", 2, null);
+        lake.file("SELECT 5 AS y", "", 2, null);
+        lake.file("SELECT 6 AS y, 7 AS x", "y: 2", 2, null);
+        lake.release();
+
+        assertThat(rows(export("t"))).containsExactlyInAnyOrder("1|2", "3|4", "5|9", "6|7");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            date           | 0044-03-15 (BC)                         | false
+            timestamp_ms   | -infinity                               | false
+            timestamptz    | 12345-01-01 00:00:00+00                 | false
+            timestamptz_ns | 2020-01-01 00:00:00.123456789+00        | false
+            time           | 24:00:00                                | false
+            time_ns        | 12:00:00.123456789                      | false
+            timetz         | 12:00:00+00                             | false
+            timetz         | 12:00:00+05:30                          | true
+            interval       | 1 month 00:00:00.001                    | false
+            interval       | 00:00:00.000001                         | true
+            interval       | -1 day                                  | true
+            int128         | 9007199254740993                        | false
+            uint128        | 340282366920938463463374607431768211455 | true
+            """)
+    void defaultComesThroughUnalteredAndAsTextOnlyIfParquetCannotHoldIt(String type, String value, boolean asText)
+            throws Exception {
+        lake.table("t").column(1, "id", "int32").column(2, "c", type).initialDefault(2, value);
+        lake.file("SELECT 1 AS id FROM range(2)", "id: 1", 2, null);
+        lake.release();
+
+        Receipt receipt = export("t");
+
+        Receipt.Table table = receipt.tables().getFirst();
+        assertThat(rows(receipt)).containsExactly("1|" + value, "1|" + value);
+        assertThat(table.textColumns()).isEqualTo(asText ? List.of("c") : List.of());
+        assertThat(lake.rows("SELECT DISTINCT typeof(c) = 'VARCHAR' FROM " + hive(table)))
+                .containsExactly(List.of(String.valueOf(asText)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            date           | epoch_year  | 2023-06-01                       | c_epoch_year=53
+            date           | epoch_month | 1969-12-31                       | c_epoch_month=-1
+            timestamp      | epoch_day   | 1969-12-31 23:00:00              | c_epoch_day=-1
+            timestamptz    | epoch_hour  | 1970-01-02 00:30:00+00           | c_epoch_hour=24
+            timestamp_ns   | epoch_hour  | 1969-12-31 23:59:59.999999999    | c_epoch_hour=-1
+            timestamptz_ns | year        | 2020-12-31 23:59:59.999999999+00 | c_year=2020
+            timestamptz    | year        | 0044-03-15 (BC) 10:00:00+00      | c_year=-43
+            timestamptz    | epoch_day   | infinity                         | c_epoch_day=__HIVE_DEFAULT_PARTITION__
+            timestamptz_ns | day         | -infinity                        | c_day=__HIVE_DEFAULT_PARTITION__
+            date           | identity    | infinity                         | c=infinity
+            """)
+    void timeTransformGivesADirectory(String type, String transform, String value, String directory) throws Exception {
+        lake.table("t").column(1, "c", type).partitioning(1, 3, null, "1:" + transform);
+        lake.file("SELECT '%s'::%s AS c".formatted(value, type), "c: 1", 2, null);
+        lake.release();
+
+        Receipt.File file = export("t").tables().getFirst().files().getFirst();
+
+        assertThat(file.path()).startsWith("main/t/" + directory + "/part-");
+        assertThat(file.rewritten()).isFalse();
+    }
+
+    @Test
+    void fileThatTakesMoreThanASmallMachinesMemoryIsRewritten() throws Exception {
+        lake.table("t").column(1, "renamed", "varchar");
+        lake.file("SELECT repeat(md5(i::VARCHAR), 64) AS s FROM range(120000) t(i)", "s: 1", 2, null);
+        lake.release();
+
+        Receipt.Table table = export("t").tables().getFirst();
+
+        assertThat(lake.rows("SELECT count(*), sum(length(renamed)) FROM " + hive(table)))
+                .containsExactly(List.of("120000", "245760000"));
+    }
+
+    @Test
     void tableWithoutRowsIsInTheReceiptWithItsColumns() throws Exception {
         lake.table("t").column(1, "k", "int32").partitioning(1, 1, null, "1:identity");
         lake.file("SELECT 1 AS k WHERE false", "k: 1", 2, null);
@@ -217,6 +337,14 @@ class ExportContentTest {
             return new Export(ReleasedEdition.find(source, new ProductId("census"), null, null), target, (_, _) -> {})
                     .run(List.of(tables));
         }
+    }
+
+    /** Each row of the first table, with a dash for null. */
+    private List<String> rows(Receipt receipt) throws SQLException {
+        return lake.rows("FROM " + hive(receipt.tables().getFirst())).stream()
+                .map(row ->
+                        row.stream().map(value -> value == null ? "-" : value).collect(Collectors.joining("|")))
+                .toList();
     }
 
     private String hive(Receipt.Table table) {

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pressrun.catalog.fetch.ReleasedEdition;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.lake.LakeFixture;
 import dev.pressrun.catalog.store.CatalogLocation;
+import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreAccess;
 import dev.pressrun.catalog.store.Stores;
@@ -20,8 +22,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -49,20 +53,76 @@ class ExportSafetyTest {
     }
 
     @Test
-    void damagedSourceLeavesNoReceiptAndTheNextRunFinishes() throws IOException {
+    void damagedSourceIsRefusedBeforeAnyWrite() throws IOException {
         Path source = edition.dataDirectory().resolve(edition.dataFiles().getLast());
         byte[] sound = Files.readAllBytes(source);
         Files.write(source, new byte[sound.length]);
 
         assertThatThrownBy(() -> export(out)).hasMessageContaining(source + ": does not have the SHA-256");
+        assertThat(out).doesNotExist();
+    }
+
+    @Test
+    void interruptedRunLeavesNoReceiptAndTheNextRunFinishes() throws IOException {
+        Path source = edition.dataDirectory().resolve(edition.dataFiles().getLast());
+        Path aside = temp.resolve("aside");
+
+        assertThatThrownBy(() -> exportKeepingNothing(() -> {
+                    if (Files.exists(out) && Files.exists(source)) {
+                        assertThat(source.toFile().renameTo(aside.toFile())).isTrue();
+                    }
+                }))
+                .hasMessageContaining(source.getFileName().toString());
         assertThat(files())
                 .contains("_export.unfinished.json")
                 .doesNotContain("_export.json")
                 .hasSizeGreaterThan(1);
 
-        Files.write(source, sound);
+        Files.move(aside, source);
         Receipt receipt = export(out);
         assertThat(files()).containsExactlyInAnyOrderElementsOf(keys(receipt));
+    }
+
+    @Test
+    void filesThatAreConvertedTwiceGiveTheSameExport() throws IOException {
+        catalog.release(
+                "census",
+                EditionSpec.figure(1)
+                        .dataFiles(6, 0)
+                        .lakeSql("UPDATE ducklake_column SET column_name = column_name || '2'"));
+
+        Receipt receipt = exportKeepingNothing(() -> {});
+
+        assertThat(receipt.tables().getFirst().files()).hasSize(6).allMatch(Receipt.File::rewritten);
+        assertThat(export(temp.resolve("other"))).isEqualTo(receipt);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            varchar | 1 | repeat('k', 300)  | cannot name a directory
+            varchar | 20 | repeat('k', 250) | makes a path of more than
+            int32   | 0 | 'no number'       | Could not convert
+            uint128 | 0 | 3e38              | DECIMAL(38,0)
+            """)
+    void faultInTheRowsOfTheLastTableIsRefusedBeforeAnyWrite(String type, int keys, String value, String reason)
+            throws Exception {
+        try (var lake = new LakeFixture(catalog.directory())) {
+            lake.table("a").column(1, "c", "int32").file("SELECT 1 AS c", "c: 1", 2, null);
+            lake.table("z")
+                    .partitioning(
+                            1,
+                            3,
+                            null,
+                            IntStream.rangeClosed(1, keys)
+                                    .mapToObj(id -> id + ":identity")
+                                    .toArray(String[]::new));
+            IntStream.rangeClosed(1, 20).forEach(id -> lake.column(id, "c" + id, type));
+            lake.file("SELECT " + String.join(", ", Collections.nCopies(20, value)), "", 2, null);
+            lake.release();
+        }
+
+        assertThatThrownBy(() -> export(out)).hasMessageContaining(reason);
+        assertThat(out).doesNotExist();
     }
 
     @Test
@@ -118,6 +178,9 @@ class ExportSafetyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             UPDATE ducklake_data_file SET path = 'other.parquet'      | is not in the manifest
+            UPDATE ducklake_data_file SET record_count = 9 WHERE data_file_id = 1 | but tables.ducklake records 9
+            UPDATE ducklake_data_file SET mapping_id = 4              | which the lake lacks
+            UPDATE ducklake_data_file SET mapping_id = 4; INSERT INTO ducklake_name_mapping VALUES (4, 0, 'r', 2, NULL, true) | but is in none
             UPDATE ducklake_column SET column_type = 'int32); DROP x' | cannot export
             INSERT INTO ducklake_delete_file (delete_file_id, begin_snapshot, data_file_id, delete_count) VALUES (9, 3, 0, 1) | 1 deleted
             """)
@@ -153,6 +216,24 @@ class ExportSafetyTest {
 
     private Receipt export(Path to) throws IOException {
         return export(CatalogLocation.of(catalog.directory().toString()), CatalogLocation.of(to.toString()));
+    }
+
+    /** As an export does that is too large to wait in the temporary folder. */
+    private Receipt exportKeepingNothing(Runnable onProgress) throws IOException {
+        var released =
+                ReleasedEdition.find(new DirectoryStore(catalog.directory()), new ProductId("census"), null, null);
+        try (var target = WritableStore.open(CatalogLocation.of(out.toString()), ACCESS)) {
+            return new Export(
+                            released,
+                            target,
+                            (_, _) -> {
+                                synchronized (onProgress) {
+                                    onProgress.run();
+                                }
+                            },
+                            0)
+                    .run(List.of());
+        }
     }
 
     private static Receipt export(CatalogLocation from, CatalogLocation to) throws IOException {

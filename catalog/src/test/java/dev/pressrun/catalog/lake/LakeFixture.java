@@ -64,7 +64,29 @@ public final class LakeFixture implements AutoCloseable {
 
     /** Writes a query's rows as a file of the table, and gives its path. What follows belongs to it. */
     public String file(String query, String fieldIds, long begin, Long end) throws IOException, SQLException {
-        String name = "f" + ++file + ".parquet";
+        return file("", query, fieldIds, begin, end);
+    }
+
+    /** A file with no field ids in {@code directories}, added as by {@code ducklake_add_data_files}. */
+    public String added(String directories, String query, long mapping) throws IOException, SQLException {
+        String path = file(directories, query, "", 2, null);
+        sql("UPDATE ducklake_data_file SET mapping_id = %d WHERE data_file_id = %d".formatted(mapping, file));
+        return path;
+    }
+
+    public LakeFixture mapping(long id, long column, String name, boolean fromPath) {
+        return sql("INSERT INTO ducklake_name_mapping VALUES (%d, %d, %s, %2$d, NULL, %s)"
+                .formatted(id, column, literal(name), fromPath));
+    }
+
+    public LakeFixture initialDefault(long column, String value) {
+        return sql("UPDATE ducklake_column SET initial_default = %s WHERE table_id = %d AND column_id = %d"
+                .formatted(literal(value), table, column));
+    }
+
+    private String file(String directories, String query, String fieldIds, long begin, Long end)
+            throws IOException, SQLException {
+        String name = directories + "f" + ++file + ".parquet";
         String path = "main/t" + table + "/" + name;
         Path onDisk = data().resolve(path);
         Files.createDirectories(onDisk.getParent());

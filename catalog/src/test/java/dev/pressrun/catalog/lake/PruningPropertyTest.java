@@ -24,7 +24,8 @@ class PruningPropertyTest {
     private static final List<String> OPERATORS = List.of("=", "!=", "<", "<=", ">", ">=");
     private static final String MOMENTS =
             "1969-12-31 23:30:00|1970-02-01 00:00:00|1970-01-02 05:00:00|2023-12-31 23:59:59.999999"
-                    + "|2024-01-01 00:00:00|2024-01-01 09:15:00|2024-02-29 12:00:00|2024-10-05 00:00:00.5";
+                    + "|2024-01-01 00:00:00|2024-01-01 09:15:00|2024-02-29 12:00:00|2024-10-05 00:00:00.5"
+                    + "|0044-03-15 (BC) 10:00:00|12345-01-01 00:00:00|infinity|-infinity";
 
     /** The values are those on which a comparison as text, or as the wrong kind of number, goes wrong. */
     private record Kind(String name, String lakeType, String sqlType, String pool) {
@@ -50,12 +51,12 @@ class PruningPropertyTest {
                     "uuid",
                     "UUID",
                     "00000000-0000-0000-0000-00000000000a|7fffffff-0000-0000-0000-000000000000|80000000-0000-0000-0000-000000000000"),
-            new Kind("t", "time", "TIME", "00:00:00|08:30:00|08:30:00.25|23:59:59"),
+            new Kind("t", "time", "TIME", "00:00:00|08:30:00|08:30:00.25|23:59:59|24:00:00"),
             new Kind(
                     "dt",
                     "date",
                     "DATE",
-                    "0999-01-01|1970-01-05|2023-12-31|2024-01-01|2024-02-29|2024-10-05|9999-12-31"),
+                    "0999-01-01|1970-01-05|2023-12-31|2024-01-01|2024-02-29|2024-10-05|9999-12-31|0044-03-15 (BC)|12345-01-01|infinity"),
             new Kind("ts", "timestamp", "TIMESTAMP", MOMENTS),
             new Kind("tz", "timestamptz", "TIMESTAMPTZ", MOMENTS + "|2024-01-01 00:30:00+01"));
 
@@ -150,11 +151,16 @@ class PruningPropertyTest {
                 .formatted(time.name, time.name.equals("tz") ? random.nextInt(-12, 15) : 0);
         boolean sinceEpoch = random.nextInt(3) == 0;
         var keys = new ArrayList<Key>();
-        for (String unit : PartitionKey.TIME_TRANSFORMS) {
+        for (String unit : TimeTransform.UNITS) {
             if (random.nextBoolean()) {
                 String elapsed =
                         "date_diff('%1$s', TIMESTAMP '1970-01-01', date_trunc('%1$s', %2$s))".formatted(unit, local);
                 keys.add(new Key(time, unit, sinceEpoch ? elapsed : unit + local));
+            } else if (random.nextInt(4) == 0) {
+                keys.add(new Key(
+                        time,
+                        "epoch_" + unit,
+                        "date_diff('%s', DATE '1970-01-01', %s::TIMESTAMP)".formatted(unit, time.name)));
             }
         }
         if (keys.isEmpty() || random.nextInt(4) == 0) {
