@@ -52,7 +52,7 @@ e2e: ## Run the cluster suites; SUITE=name and TEST=Class#method narrow them
 	@e2e/suites.sh
 
 .PHONY: conformance
-conformance: ## Replay a folder of Inventory cases; CASES=dir names it
+conformance: ## Replay recorded Inventory cases and lakes; CASES=dir names one folder of either
 	@e2e/conformance.sh
 
 .PHONY: bench

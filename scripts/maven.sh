@@ -7,7 +7,7 @@ declare -A BUILT_FROM=(
   [cli]="cli node-agent catalog crds"
   [operator]="operator catalog crds"
   [e2e/producer]="e2e/producer"
-  [e2e/conformance]="e2e/conformance catalog"
+  [e2e/conformance]="e2e/conformance cli node-agent catalog crds"
   [e2e/bench]="e2e/bench e2e/producer e2e/testkit catalog crds"
 )
 

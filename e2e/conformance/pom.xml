@@ -10,12 +10,22 @@
   </parent>
 
   <artifactId>pressrun-conformance</artifactId>
-  <description>Replays recorded Inventory cases against our reader.</description>
+  <description>Replays recorded Inventory cases against our reader, and recorded lakes against our commands.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.pressrun</groupId>
       <artifactId>pressrun-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pressrun</groupId>
+      <artifactId>pressrun-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.pressrun</groupId>
+      <artifactId>pressrun-producer</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

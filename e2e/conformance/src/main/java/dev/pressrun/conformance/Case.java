@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A series of changes to a catalog, each with what one reader answered afterwards. */
 record Case(String schemaVersion, List<Step> steps) {
-    private static final JsonMapper JSON = JsonMapper.builder()
+    static final JsonMapper JSON = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();

@@ -1,4 +1,4 @@
-/** Replays catalogs on which the answers of upstream's reader were recorded. */
+/** Replays recorded Inventory cases against our reader, and lakes that DuckLake wrote against our commands. */
 @NullMarked
 package dev.pressrun.conformance;
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +51,6 @@ class ReplayTest {
     }
 
     private boolean run(Path cases, Replay.Update update) throws IOException {
-        return Main.run(cases, update, new PrintStream(out, true, UTF_8));
+        return Main.run(List.of(cases), update, new PrintStream(out, true, UTF_8));
     }
 }
