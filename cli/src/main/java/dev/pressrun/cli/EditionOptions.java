@@ -7,11 +7,9 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.lake.LakeIndex;
 import dev.pressrun.catalog.manifest.Manifest;
-import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.Stores;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -56,10 +54,10 @@ final class EditionOptions {
     }
 
     SealedDirectory directory(String source) throws IOException {
-        if (edition != null || schemaVersion != null || Stores.isBucket(CatalogLocation.of(source))) {
+        if (edition != null || schemaVersion != null || Stores.isBucket(s3.location(source))) {
             throw new ParameterException(spec.commandLine(), "to read from a catalog, give the catalog and --product");
         }
-        return new SealedDirectory(Path.of(source));
+        return new SealedDirectory(Places.path(source));
     }
 
     /** From a catalog, {@code metadata.duckdb} is fetched only for {@code withDataflows}, and only if any are bound. */

@@ -4,7 +4,6 @@ import dev.pressrun.catalog.export.Export;
 import dev.pressrun.catalog.export.Receipt;
 import dev.pressrun.catalog.id.Sizes;
 import dev.pressrun.catalog.store.Store;
-import dev.pressrun.catalog.store.WritableStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +37,7 @@ final class ExportCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         S3Options s3 = edition.s3;
         try (Store source = s3.open(catalog);
-                var target =
-                        WritableStore.open(s3.location(destination), s3.access().withTimeout(PushCommand.PATIENCE))) {
+                var target = s3.openDestination(catalog, destination)) {
             Receipt receipt;
             try (ProgressBar bar = output.progress("Exporting")) {
                 receipt = new Export(edition.find(source), target, bar::update).run(tables);

@@ -8,9 +8,11 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.store.ByteOrderMark;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -24,7 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /**
  * The entry point. A subcommand is a {@code Callable<Integer>} or {@code Runnable} listed in {@link Subcommands}. It
  * fails by throwing an {@code IOException} or a {@link Refusal} (status 1), or a {@code ParameterException} (status 2).
- * Options may have the types {@code Duration}, {@code ProductId}, {@code EditionId} and {@code Sha256}.
+ * Options may have the types {@code Duration}, {@code Path}, {@code ProductId}, {@code EditionId} and {@code Sha256}.
  */
 @Command(
         name = "pressrun",
@@ -73,7 +75,15 @@ public final class Main {
     private static CommandLine commandLine(String[] args) {
         var top = new CommandLine(new Main());
         Subcommands.addTo(top, args);
+        top.getCommandSpec().preprocessor((arguments, _, _, _) -> {
+            // An @FILE may start with a byte order mark, which is an argument of its own if a comment follows.
+            arguments.removeIf(
+                    text -> !text.isEmpty() && ByteOrderMark.strip(text).isEmpty());
+            arguments.replaceAll(ByteOrderMark::strip);
+            return false;
+        });
         return top.registerConverter(Duration.class, checked(Durations::parse))
+                .registerConverter(Path.class, checked(Places::path))
                 .registerConverter(ProductId.class, checked(ProductId::new))
                 .registerConverter(EditionId.class, checked(EditionId::typed))
                 .registerConverter(Sha256.class, checked(Sha256::new))

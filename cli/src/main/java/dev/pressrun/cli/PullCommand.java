@@ -10,6 +10,7 @@ import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.id.Sizes;
+import dev.pressrun.catalog.store.Nesting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -76,6 +77,7 @@ final class PullCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Nesting.refuse(into);
         SinglePull.Result result;
         try (var origin = new Origin(s3.location(catalog), s3::access);
                 ProgressBar bar = output.progress("Pulling " + product)) {

@@ -2,12 +2,9 @@ package dev.pressrun.cli;
 
 import dev.pressrun.catalog.id.Sizes;
 import dev.pressrun.catalog.push.Push;
-import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.Stores;
-import dev.pressrun.catalog.store.WritableStore;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,9 +18,6 @@ import picocli.CommandLine.Spec;
         description = "Mirror a local catalog into a bucket or another directory.",
         footer = "%nOnly what is missing is sent, so after an interruption run it again.")
 final class PushCommand implements Callable<Integer> {
-    /** A store may think for a long time before it confirms a large object. */
-    static final Duration PATIENCE = Duration.ofMinutes(2);
-
     @Parameters(index = "0", paramLabel = "DIR", description = "The local catalog.")
     String directory;
 
@@ -41,13 +35,12 @@ final class PushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (Stores.isBucket(CatalogLocation.of(directory))) {
+        if (Stores.isBucket(s3.location(directory))) {
             throw new ParameterException(
                     spec.commandLine(), "DIR must be a local directory, and the bucket comes second");
         }
         try (Store source = s3.open(directory);
-                var target =
-                        WritableStore.open(s3.location(catalog), s3.access().withTimeout(PATIENCE))) {
+                var target = s3.openDestination(directory, catalog)) {
             Push.Result result;
             try (ProgressBar bar = output.progress("Pushing")) {
                 result = new Push(source, target, bar::update).run();

@@ -1,11 +1,16 @@
 package dev.pressrun.cli;
 
+import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.store.CatalogLocation;
+import dev.pressrun.catalog.store.Nesting;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreAccess;
 import dev.pressrun.catalog.store.StoreException;
 import dev.pressrun.catalog.store.Stores;
+import dev.pressrun.catalog.store.WritableStore;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -13,6 +18,9 @@ import picocli.CommandLine.Option;
 public final class S3Options {
     /** The description of a {@code CATALOG} parameter. */
     public static final String CATALOG = "A directory, or s3://bucket/prefix.";
+
+    /** A store may think for a long time before it confirms a large object. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     @Option(
             names = {"--endpoint", "--endpoint-url"},
@@ -48,7 +56,30 @@ public final class S3Options {
     Path credentials;
 
     public CatalogLocation location(String url) {
-        return new CatalogLocation(url, endpoint, region, pathStyle);
+        try {
+            return new CatalogLocation(Places.catalog(url), endpoint, region, pathStyle);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Opens the place that a copy of {@code source} is to be written to, unless it is surely a mistake. */
+    WritableStore openDestination(String source, String destination) throws IOException {
+        CatalogLocation location = location(destination);
+        if (!Stores.isBucket(location)
+                && !Stores.isBucket(location(source))
+                && isAnyGiven()
+                && !Places.isPlainlyLocal(destination)) {
+            throw new Refusal(
+                    Printable.quote(destination) + " is a local folder, but the options are for a bucket; write s3://"
+                            + Printable.of(destination.replaceFirst("^/+", "")) + ", or leave them out");
+        }
+        Nesting.refuse(location, access());
+        return WritableStore.open(location, access().withTimeout(PATIENCE));
+    }
+
+    private boolean isAnyGiven() {
+        return endpoint != null || region != null || pathStyle != null || caBundle != null || credentials != null;
     }
 
     public StoreAccess access() throws StoreException {

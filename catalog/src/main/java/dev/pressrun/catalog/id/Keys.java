@@ -4,6 +4,8 @@ package dev.pressrun.catalog.id;
 public final class Keys {
     public static final String MANIFEST = "manifest.json";
     public static final RelativePath PRODUCTS = new RelativePath("products");
+    public static final RelativePath PENDING = new RelativePath("pending");
+    public static final RelativePath TRASH = new RelativePath(".pressrun-trash");
 
     private Keys() {}
 

@@ -6,6 +6,7 @@ import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +60,18 @@ public record Choice(Leaf leaf, ProductId product, EditionId edition, Sha256 man
     }
 
     private static Entry named(Leaf leaf, ProductId product, EditionId id) throws InventoryException {
-        Entry entry = leaf.find(id)
+        List<Entry> byShortId = leaf.editions().stream()
                 .filter(found -> found.state() != State.EMBARGOED)
+                .filter(found -> found.id()
+                        .filter(full -> full.shortId().equalsIgnoreCase(id.value()))
+                        .isPresent())
+                .toList();
+        Optional<Entry> exact = leaf.find(id).filter(found -> found.state() != State.EMBARGOED);
+        if (exact.isEmpty() && byShortId.size() > 1) {
+            throw new InventoryException(id + " could be any of "
+                    + byShortId.stream().map(Entry::editionId).toList() + "; give the full id");
+        }
+        Entry entry = exact.or(() -> byShortId.stream().findFirst())
                 .orElseThrow(() -> new InventoryException(product + " has no released edition " + id
                         + ": it is unknown, retired or still embargoed; check the id"));
         if (!entry.state().isServable()) {

@@ -26,7 +26,7 @@ final class CaBundle {
 
     static String read(Path file) throws StoreException {
         try {
-            return Files.readString(file, ISO_8859_1);
+            return ByteOrderMark.starts(file) ? ByteOrderMark.read(file) : Files.readString(file, ISO_8859_1);
         } catch (IOException e) {
             throw new StoreException(
                     Kind.UNREACHABLE, "cannot read the CA bundle " + file + "; give a readable PEM file", e);
@@ -36,7 +36,8 @@ final class CaBundle {
     static TrustManager[] trust(String pem) throws StoreException {
         try {
             List<Certificate> trusted = new ArrayList<>(CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(pem.getBytes(ISO_8859_1))));
+                    .generateCertificates(
+                            new ByteArrayInputStream(ByteOrderMark.strip(pem).getBytes(ISO_8859_1))));
             if (trusted.isEmpty()) {
                 throw new GeneralSecurityException("no certificates");
             }

@@ -13,6 +13,7 @@ import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
@@ -24,6 +25,7 @@ final class S3Clients {
     static S3Client create(CatalogLocation location, Connections connections, Signatory signatory)
             throws StoreException {
         Optional<String> endpoint = S3Target.endpoint(location);
+        Optional<ProfileFile> profiles = AwsProfiles.ifMarked();
         S3ClientBuilder builder = S3Client.builder();
         if (endpoint.isPresent()) {
             builder.endpointOverride(Endpoints.parse(endpoint.get()));
@@ -37,6 +39,7 @@ final class S3Clients {
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .overrideConfiguration(config -> config.addExecutionInterceptor(new LinkLocalGuard())
+                        .applyMutation(own -> profiles.ifPresent(own::defaultProfileFile))
                         .retryStrategy(AwsRetryStrategy.standardRetryStrategy()));
         try {
             return builder.build();

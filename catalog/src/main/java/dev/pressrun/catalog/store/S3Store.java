@@ -212,10 +212,23 @@ public final class S3Store implements Store {
         return names;
     }
 
-    /** The store's own time, if it tells it. */
+    /** Whether a listing shows the object, for keys that may list more than they may read. */
+    boolean lists(RelativePath key) throws StoreException {
+        try {
+            return http
+                    .send(listing(Map.of("prefix", address.key(key), "max-keys", "1")), S3Store::page)
+                    .objects()
+                    .stream()
+                    .anyMatch(object -> object.key().equals(address.key(key)));
+        } catch (IOException e) {
+            throw errors.translate("list", url(), e);
+        }
+    }
+
+    /** The store's own time, if it tells it. It lists a prefix that is empty, and ends in a slash as S3 Express demands. */
     Optional<Instant> now() throws StoreException {
         try {
-            return http.send(listing(Map.of("prefix", address.prefix() + "catalog.json", "max-keys", "1")), answer -> {
+            return http.send(listing(Map.of("prefix", address.prefix() + "catalog.json/", "max-keys", "1")), answer -> {
                 page(answer);
                 return Optional.of(answer.getDate()).filter(date -> date != 0).map(Instant::ofEpochMilli);
             });

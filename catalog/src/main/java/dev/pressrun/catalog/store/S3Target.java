@@ -10,8 +10,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3Configuration;
 import software.amazon.awssdk.services.s3.S3Utilities;
 
@@ -83,7 +85,11 @@ record S3Target(String scheme, String host, String path, String region, String s
     private static final class Sdk {
         static String profileRegion() {
             try {
-                return new AwsProfileRegionProvider().getRegion().id();
+                return AwsProfiles.ifMarked()
+                        .map(profiles -> new AwsProfileRegionProvider(() -> profiles, null))
+                        .orElseGet(AwsProfileRegionProvider::new)
+                        .getRegion()
+                        .id();
             } catch (SdkException | IllegalArgumentException _) {
                 return Region.US_EAST_1.id();
             }
@@ -93,18 +99,35 @@ record S3Target(String scheme, String host, String path, String region, String s
         static URI bucketUrl(@Nullable URI endpoint, String bucket, String region, boolean pathStyle)
                 throws StoreException {
             try {
-                String url = S3Utilities.builder()
-                        .region(Region.of(region))
-                        .s3Configuration(S3Configuration.builder()
-                                .pathStyleAccessEnabled(pathStyle)
-                                .build())
-                        .build()
+                String url = utilities(
+                                Region.of(region),
+                                S3Configuration.builder()
+                                        .pathStyleAccessEnabled(pathStyle)
+                                        .build())
                         .getUrl(object ->
                                 object.endpoint(endpoint).bucket(bucket).key("key"))
                         .toString();
                 return URI.create(url.substring(0, url.lastIndexOf("/key")));
             } catch (RuntimeException e) {
                 throw unusableSettings(e);
+            }
+        }
+
+        /** Only through a client, which is slow to build, can the utilities be given other profiles. */
+        private static S3Utilities utilities(Region region, S3Configuration configuration) {
+            Optional<ProfileFile> profiles = AwsProfiles.ifMarked();
+            if (profiles.isEmpty()) {
+                return S3Utilities.builder()
+                        .region(region)
+                        .s3Configuration(configuration)
+                        .build();
+            }
+            try (S3Client client = S3Client.builder()
+                    .region(region)
+                    .serviceConfiguration(configuration)
+                    .overrideConfiguration(config -> config.defaultProfileFile(profiles.get()))
+                    .build()) {
+                return client.utilities();
             }
         }
     }

@@ -65,8 +65,13 @@ final class Signatory implements AutoCloseable {
     }
 
     private static final class Chain {
-        private final DefaultCredentialsProvider provider =
-                DefaultCredentialsProvider.builder().build();
+        private final DefaultCredentialsProvider provider;
+
+        Chain() {
+            var builder = DefaultCredentialsProvider.builder();
+            AwsProfiles.ifMarked().ifPresent(builder::profileFile);
+            provider = builder.build();
+        }
 
         Credentials get() throws StoreException {
             try {

@@ -2,7 +2,6 @@ package dev.pressrun.catalog.store;
 
 import dev.pressrun.catalog.store.StoreException.Kind;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +29,13 @@ public record StoreAccess(
             String accessKeyId,
             String secretAccessKey,
             @Nullable String sessionToken) {
+        /** A Secret or a variable that was filled from a file keeps that file's byte order mark. */
+        public Credentials {
+            accessKeyId = ByteOrderMark.strip(accessKeyId);
+            secretAccessKey = ByteOrderMark.strip(secretAccessKey);
+            sessionToken = sessionToken == null ? null : ByteOrderMark.strip(sessionToken);
+        }
+
         @Override
         public String toString() {
             return "Credentials[hidden]";
@@ -87,7 +93,7 @@ public record StoreAccess(
 
     private static Optional<String> secret(Path directory, String name) throws StoreException {
         try {
-            return Optional.of(Files.readString(directory.resolve(name)).strip())
+            return Optional.of(ByteOrderMark.read(directory.resolve(name)).strip())
                     .filter(text -> !text.isEmpty());
         } catch (NoSuchFileException _) {
             return Optional.empty();
