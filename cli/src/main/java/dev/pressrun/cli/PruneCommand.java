@@ -46,9 +46,9 @@ final class PruneCommand implements Callable<Integer> {
 
     @Option(
             names = "--window",
-            required = true,
             paramLabel = "D",
-            description = "How long a retired edition stays, such as 35d.")
+            description = "How long a retired edition stays, such as 35d. Required, except with --restore.")
+    @Nullable
     Duration window;
 
     @Option(names = "--short-window", description = "Allow a --window of under a day.")
@@ -95,6 +95,9 @@ final class PruneCommand implements Callable<Integer> {
     @Option(names = "--delete", description = "Delete, instead of showing what would go.")
     boolean delete;
 
+    @Option(names = "--restore", description = "Put back every file in the catalog's trash, and do nothing else.")
+    boolean restore;
+
     @Option(
             names = "--log",
             paramLabel = "FILE",
@@ -126,14 +129,35 @@ final class PruneCommand implements Callable<Integer> {
             var log = new PruneLog(
                     toStandardError ? output.err() : file, store.reader().url(), InstantSource.system());
             var prune = new Prune(store, policy, log, InstantSource.system());
-            Prune.Result result = delete ? prune.delete() : prune.dryRun();
-            new PruneReport(result, delete).print(output);
+            PruneReport.Mode mode = mode();
+            Prune.Result result = switch (mode) {
+                case DRY_RUN -> prune.dryRun();
+                case DELETE -> prune.delete();
+                case RESTORE -> prune.restore();
+            };
+            new PruneReport(result, mode, trash).print(output);
             requireComplete(result);
         }
         return Main.DONE;
     }
 
+    private PruneReport.Mode mode() {
+        if (restore) {
+            return PruneReport.Mode.RESTORE;
+        }
+        return delete ? PruneReport.Mode.DELETE : PruneReport.Mode.DRY_RUN;
+    }
+
     private PrunePolicy policy() {
+        if (restore && delete) {
+            throw new ParameterException(spec.commandLine(), "give --restore or --delete, not both");
+        }
+        if (restore) {
+            return PrunePolicy.forRestore(products);
+        }
+        if (window == null) {
+            throw new ParameterException(spec.commandLine(), "Missing required option: '--window=D'");
+        }
         if (window.isPositive() && PrunePolicy.isShort(window) && !shortWindow) {
             throw new ParameterException(
                     spec.commandLine(),
@@ -154,8 +178,11 @@ final class PruneCommand implements Callable<Integer> {
         }
         if (!result.failures().isEmpty()) {
             Prune.Failure first = result.failures().getFirst();
-            throw new Refusal(Counts.of(result.failures().size(), "object") + " could not be deleted, first "
-                    + first.deletion().path() + ": " + first.error() + ". The next run tries again");
+            long alike = result.failures().stream()
+                    .filter(one -> one.attempt().equals(first.attempt()))
+                    .count();
+            throw new Refusal(Counts.of(alike, "object") + " could not be " + first.attempt() + ", first "
+                    + first.path() + ": " + first.error() + ". The next run tries again");
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.pressrun.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -56,6 +57,7 @@ class CatalogCommandsTest {
             inventory                               | 2 | CATALOG
             inventory . -o yaml                     | 2 | yaml
             prune .                                 | 2 | --window
+            prune . --restore --delete              | 2 | not both
             prune . --window 35                     | 2 | is not a duration
             prune . --window 3m                     | 2 | --short-window
             prune . --window 1d --trash 0s          | 2 | longer than zero
@@ -147,6 +149,27 @@ class CatalogCommandsTest {
         assertThat(ran.out()).contains("retired edition " + retired.id(), "Add --delete");
         assertThat(ran.err()).isEmpty();
         assertThat(log).content().contains("gc.planned");
+    }
+
+    @Test
+    void restoreNeedsNoWindowAndSaysWhatCameBack() throws IOException {
+        Path copy = scratch.resolve("copy");
+        run("push", catalog, copy.toString());
+        Path stray = Files.writeString(copy.resolve("products/census/data/stray.parquet"), "x");
+
+        await().atMost(Duration.ofMinutes(2))
+                .untilAsserted(
+                        () -> assertThat(run("prune", copy.toString(), "--window=35d", "--upload-grace=1s", "--delete")
+                                        .out())
+                                .contains("stay in .pressrun-trash/ for 7d", "Deleted 1 object"));
+        assertThat(stray).doesNotExist();
+
+        assertThat(JSON.readTree(run("prune", copy.toString(), "--restore", "-o", "json")
+                                .out())
+                        .get("restored"))
+                .isEqualTo(JSON.readTree("[{\"path\":\"products/census/data/stray.parquet\",\"size\":1}]"));
+        assertThat(stray).hasContent("x");
+        assertThat(run("prune", copy.toString(), "--restore").out()).contains("Nothing was put back");
     }
 
     @Test

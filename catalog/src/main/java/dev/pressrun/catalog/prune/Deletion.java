@@ -32,6 +32,10 @@ public record Deletion(
         }
     }
 
+    boolean goesToTrash() {
+        return reason == Reason.UNREFERENCED;
+    }
+
     boolean isManifest() {
         return reason == Reason.RETIRED && path.equals(manifestPath());
     }

@@ -125,6 +125,7 @@ final class History {
                 ledger.entries().putIfAbsent(entry.editionId(), entry);
                 if (name.hash().equals(head.leaves().get(name.product()))) {
                     ledger.recorded().add(entry.editionId());
+                    ledger.current().add(entry.editionId());
                 }
             }
         }
@@ -137,6 +138,7 @@ final class History {
     }
 
     private Ledger ledger(String product) {
-        return ledgers.computeIfAbsent(product, _ -> new Ledger(new HashMap<>(), new HashMap<>(), new HashSet<>()));
+        return ledgers.computeIfAbsent(
+                product, _ -> new Ledger(new HashMap<>(), new HashMap<>(), new HashSet<>(), new HashSet<>()));
     }
 }

@@ -13,9 +13,10 @@ import java.util.Set;
  * @param entries each edition's newest entry
  * @param tombstones each retired edition's newest time of retirement
  * @param recorded the editions that the head has an entry or a tombstone for
+ * @param current the editions that the head has an entry for
  */
-record Ledger(Map<String, Entry> entries, Map<String, Instant> tombstones, Set<String> recorded) {
-    static final Ledger EMPTY = new Ledger(Map.of(), Map.of(), Set.of());
+record Ledger(Map<String, Entry> entries, Map<String, Instant> tombstones, Set<String> recorded, Set<String> current) {
+    static final Ledger EMPTY = new Ledger(Map.of(), Map.of(), Set.of(), Set.of());
 
     boolean knows(String edition) {
         return entries.containsKey(edition) || tombstones.containsKey(edition);

@@ -10,8 +10,12 @@ import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.manifest.Manifests;
 import dev.pressrun.catalog.store.Store;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 
 /** Reads which files editions need, with a bound on the manifests in memory however many threads ask. */
@@ -28,17 +32,27 @@ final class Needs {
         budget = new Semaphore(units, true);
     }
 
-    /** The keys of an edition's data files. The manifest must have the entry's hash, if there is an entry. */
-    List<String> dataKeys(ProductId product, EditionId edition, long manifestSize, Optional<Entry> entry)
+    /** The keys of an edition's data files, and what its manifest says of those that were asked about. */
+    record DataFiles(List<String> keys, Map<String, Manifest.File> described) {}
+
+    /** The manifest must have the entry's hash, if there is an entry. */
+    DataFiles dataFiles(
+            ProductId product, EditionId edition, long manifestSize, Optional<Entry> entry, Set<String> describe)
             throws IOException {
         int weight = (int) Math.min(units, 1 + manifestSize / UNIT_BYTES);
         budget.acquireUninterruptibly(weight);
         try {
             Manifest manifest = manifest(product, edition, entry);
             String directory = manifest.dataDirectory(product, edition) + "/";
-            return manifest.files(Manifest.Root.DATA).stream()
-                    .map(file -> directory + file.path().value())
-                    .toList();
+            var files = new DataFiles(new ArrayList<>(), new HashMap<>());
+            for (Manifest.File file : manifest.files(Manifest.Root.DATA)) {
+                String key = directory + file.path().value();
+                files.keys().add(key);
+                if (describe.contains(key)) {
+                    files.described().put(key, file);
+                }
+            }
+            return files;
         } finally {
             budget.release(weight);
         }

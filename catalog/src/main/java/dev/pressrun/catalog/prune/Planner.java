@@ -2,7 +2,6 @@ package dev.pressrun.catalog.prune;
 
 import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.ProductId;
-import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.inventory.InventoryReader;
 import dev.pressrun.catalog.inventory.Root;
 import dev.pressrun.catalog.parallel.Parallel;
@@ -15,12 +14,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 
-/** Takes one look at a catalog: the Inventory, then the registrations, then each product's files and manifests. */
+/** Takes one look at a catalog: the Inventory, then the registrations and the trash, then each product's files and manifests. */
 final class Planner {
-    private static final RelativePath PENDING = new RelativePath("pending");
-
     private final WritableStore store;
     private final InventoryReader reader;
     private final PrunePolicy policy;
@@ -28,10 +26,17 @@ final class Planner {
     private final Instant now;
 
     /** {@code unknown} has the products that were asked for, but that neither the Inventory nor the store has. */
-    record Plan(Root head, List<ProductPlan> products, Set<String> unknown) {}
+    record Plan(Root head, List<ProductPlan> products, List<TrashPlan> trash, Set<String> unknown) {}
 
     /** What the plans of all products share. */
-    record Context(WritableStore store, History history, Needs needs, PrunePolicy policy, KeepList keep, Instant now) {
+    record Context(
+            WritableStore store,
+            History history,
+            Trash trash,
+            Needs needs,
+            PrunePolicy policy,
+            KeepList keep,
+            Instant now) {
         Instant cutoff() {
             return now.minus(policy.window());
         }
@@ -57,18 +62,22 @@ final class Planner {
                 product -> only.isEmpty() || only.contains(product),
                 now.minus(policy.window()),
                 policy.keepRoots());
-        Map<String, List<Registration>> registrations = store.survey(PENDING).objects().stream()
+        Map<String, List<Registration>> registrations = store.survey(Keys.PENDING).objects().stream()
                 .flatMap(object -> Registration.at(object).stream())
                 .collect(Collectors.groupingBy(Registration::product));
+        Trash trash = Trash.list(store, only);
         var products = new TreeSet<>(only);
         if (only.isEmpty()) {
             products.addAll(store.children(Keys.PRODUCTS));
             products.addAll(history.products());
             products.addAll(registrations.keySet());
+            products.addAll(trash.products().keySet());
         }
-        var context = new Context(store, history, new Needs(store.reader(), store.parallelism()), policy, keep, now);
+        var context =
+                new Context(store, history, trash, new Needs(store.reader(), store.parallelism()), policy, keep, now);
         Set<String> unknown = ConcurrentHashMap.newKeySet();
         Set<String> linkTargets = ConcurrentHashMap.newKeySet();
+        Map<String, TrashPlan> trashPlans = new ConcurrentSkipListMap<>();
         List<ProductPlan> plans = Parallel.map(products, store.parallelism(), product -> {
             if (!ProductId.isValid(product)) {
                 return ProductPlan.spared(product, "nothing is deleted: the product's id is not safe in a path");
@@ -78,16 +87,22 @@ final class Planner {
             if (files.isBehindLink()) {
                 return ProductPlan.spared(product, "nothing is deleted: the product's directory is a symbolic link");
             }
-            if (only.contains(product) && files.isEmpty() && !history.products().contains(product)) {
+            if (only.contains(product)
+                    && files.isEmpty()
+                    && !history.products().contains(product)
+                    && trash.of(product).isEmpty()) {
                 unknown.add(product);
                 return ProductPlan.spared(product, "the catalog has no such product");
             }
-            return new ProductPlanner(context, new ProductId(product), files)
-                    .plan(registrations.getOrDefault(product, List.of()));
+            var planner = new ProductPlanner(context, new ProductId(product), files);
+            ProductPlan plan = planner.plan(registrations.getOrDefault(product, List.of()));
+            planner.planTrash().ifPresent(found -> trashPlans.put(product, found));
+            return plan;
         });
         return new Plan(
                 history.head(),
                 plans.stream().map(plan -> sparingLinked(plan, linkTargets)).toList(),
+                List.copyOf(trashPlans.values()),
                 unknown);
     }
 

@@ -1,10 +1,12 @@
 package dev.pressrun.catalog.prune;
 
 import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.inventory.Embargo;
 import dev.pressrun.catalog.inventory.Entry;
+import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.parallel.Parallel;
 import dev.pressrun.catalog.prune.Deletion.Reason;
 import dev.pressrun.catalog.store.Store.Listed;
@@ -13,11 +15,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +33,13 @@ import org.jspecify.annotations.Nullable;
  * stays, and protects the data files that its manifest lists. Data files that nothing protects go once they are old.
  *
  * <p>If the needs of a kept edition cannot be read, nothing goes. If those of any other cannot, no data file goes.
+ * Nor does one go from a product that the Inventory has never named, since nothing shows that its files are ours.
  */
 final class ProductPlanner {
+    /** The files by which a catalog and an export are known. */
+    private static final List<String> OTHER_OWNERS =
+            List.of("/inventory/000000000001.json", "/CURRENT", "/_export.json", "/_export.unfinished.json");
+
     private enum Spare {
         DATA("data/ is spared: "),
         ALL("nothing is deleted: ");
@@ -43,7 +53,7 @@ final class ProductPlanner {
 
     /** What reading one edition's manifest gave. */
     private sealed interface Reading {
-        record Keys(List<String> keys) implements Reading {}
+        record Read(String edition, Needs.DataFiles files) implements Reading {}
 
         record Failed(String edition, String why) implements Reading {}
     }
@@ -56,6 +66,7 @@ final class ProductPlanner {
     private final Set<String> kept = new TreeSet<>();
     private final Set<String> registered = new TreeSet<>();
     private final Set<String> needed = new HashSet<>();
+    private final Map<String, Manifest.File> neededFromTrash = new HashMap<>();
     private final Set<Spare> spared = new HashSet<>();
     private final List<ProductPlan.Doubt> doubts = new ArrayList<>();
     private final List<Deletion> deletions = new ArrayList<>();
@@ -73,9 +84,17 @@ final class ProductPlanner {
         editions.addAll(ledger.entries().keySet());
         editions.addAll(ledger.tombstones().keySet());
         editions.stream()
-                .filter(edition -> context.keep().has(edition) || ledger.keeps(edition, context.cutoff()))
+                .filter(edition ->
+                        context.keep().has(edition) || (ledger.keeps(edition, context.cutoff()) && !isLeftOut(edition)))
                 .forEach(kept::add);
         registrations.forEach(this::sort);
+        if (!context.history().products().contains(product.value())
+                && !(files.data().isEmpty() && trash().isEmpty())) {
+            spare(
+                    Spare.DATA,
+                    null,
+                    "the Inventory has never named this product; if its files are not wanted, remove them yourself");
+        }
         if (files.hasJournalEntry()) {
             spare(Spare.DATA, null, "a journal entry says that an edition is being sealed");
         }
@@ -95,12 +114,7 @@ final class ProductPlanner {
         }
 
         doomed.forEach(edition -> files.in(edition).forEach(object -> delete(object, Reason.RETIRED, edition)));
-        if (spared.isEmpty()) {
-            files.data().stream()
-                    .filter(file ->
-                            !needed.contains(file.key()) && file.modified().isBefore(context.uploadCutoff()))
-                    .forEach(file -> delete(file, Reason.UNREFERENCED, null));
-        }
+        planData();
         deletions.sort(Comparator.comparing(Deletion::path));
         return new ProductPlan(
                 product.value(),
@@ -108,6 +122,59 @@ final class ProductPlanner {
                 doubts.stream().distinct().toList(),
                 unregistered(),
                 (int) kept.stream().filter(this::isRetiredButThere).count());
+    }
+
+    /** Call it after {@link #plan}. Empty if the trash has nothing of this product. */
+    Optional<TrashPlan> planTrash() {
+        if (trash().isEmpty()) {
+            return Optional.empty();
+        }
+        Set<String> inPlace = files.data().stream().map(Listed::key).collect(Collectors.toSet());
+        Instant cutoff = context.now().minus(context.policy().trash());
+        var found = new ArrayList<TrashPlan.File>();
+        trash().forEach((key, copies) -> found.add(new TrashPlan.File(
+                key,
+                copies,
+                Optional.ofNullable(neededFromTrash.get(key)),
+                inPlace.contains(key),
+                spared.isEmpty() && !embargo.isNamedIn(key)
+                        ? copies.stream()
+                                .filter(copy -> copy.since().isBefore(cutoff))
+                                .toList()
+                        : List.of())));
+        return Optional.of(new TrashPlan(product.value(), found, embargo));
+    }
+
+    private Map<String, List<Trash.Copy>> trash() {
+        return context.trash().of(product.value());
+    }
+
+    /** Push sends only the head's editions, so a mirror has no trace of one that was retired before it was pushed. */
+    private boolean isLeftOut(String edition) {
+        return !ledger.current().contains(edition) && !files.directories().containsKey(edition);
+    }
+
+    private void planData() {
+        List<Listed> unlisted = files.data().stream()
+                .filter(file -> !needed.contains(file.key()))
+                .toList();
+        unlisted.stream()
+                .map(Listed::key)
+                .filter(key -> OTHER_OWNERS.stream().anyMatch(key::endsWith))
+                .findFirst()
+                .ifPresent(key -> spare(
+                        Spare.DATA,
+                        null,
+                        Printable.of(key) + " shows that another catalog or an export lies there; move it out"));
+        List<Listed> old = unlisted.stream()
+                .filter(file -> file.arrived().isBefore(context.uploadCutoff()))
+                .toList();
+        if (!old.isEmpty()) {
+            context.trash().forbidden().ifPresent(why -> spare(Spare.DATA, null, why));
+        }
+        if (spared.isEmpty()) {
+            old.forEach(file -> delete(file, Reason.UNREFERENCED, null));
+        }
     }
 
     private void sort(Registration registration) {
@@ -134,7 +201,15 @@ final class ProductPlanner {
     private void protect(Collection<String> editions) throws IOException {
         for (Reading reading : Parallel.map(editions, context.store().parallelism(), this::read)) {
             switch (reading) {
-                case Reading.Keys(List<String> keys) -> needed.addAll(keys);
+                case Reading.Read(String edition, Needs.DataFiles data) -> {
+                    needed.addAll(data.keys());
+                    // Where manifests disagree about a file, the one that the Inventory records is right.
+                    data.described()
+                            .forEach(
+                                    ledger.current().contains(edition)
+                                            ? neededFromTrash::put
+                                            : neededFromTrash::putIfAbsent);
+                }
                 case Reading.Failed(String edition, String why) ->
                     spare(kept.contains(edition) ? Spare.ALL : Spare.DATA, edition, why);
             }
@@ -167,8 +242,9 @@ final class ProductPlanner {
             if (entry.isEmpty() && ledger.tombstones().containsKey(edition)) {
                 entry = context.history().lastEntry(product, id);
             }
-            return new Reading.Keys(
-                    context.needs().dataKeys(product, id, manifest.get().size(), entry));
+            return new Reading.Read(
+                    edition,
+                    context.needs().dataFiles(product, id, manifest.get().size(), entry, trash().keySet()));
         } catch (IOException e) {
             return new Reading.Failed(edition, String.valueOf(e.getMessage()));
         }

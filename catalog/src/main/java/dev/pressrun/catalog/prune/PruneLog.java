@@ -12,7 +12,7 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Upstream's log of a collection: one JSON object on each line. {@code gc.product} is our addition. */
+/** Upstream's log of a collection: one JSON object on each line. {@code gc.product} and the trash's events are ours. */
 public final class PruneLog {
     private static final JsonFactory JSON = new JsonFactoryBuilder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
@@ -31,9 +31,6 @@ public final class PruneLog {
     }
 
     void planned(ProductPlan plan) throws IOException {
-        for (ProductPlan.Doubt doubt : plan.doubts()) {
-            failedClosed(plan.product(), doubt);
-        }
         for (ProductPlan.Unregistered directory : plan.unregistered()) {
             alert("gc.unregistered", "warning");
             out.writeStringField("product", plan.product());
@@ -66,13 +63,25 @@ public final class PruneLog {
         end();
     }
 
-    void total(ProductPlan result, long failed, boolean dryRun) throws IOException {
+    void trash(String event, String path, @Nullable String error) throws IOException {
+        out.writeStartObject();
+        out.writeStringField("event", event);
+        out.writeStringField("path", path);
+        if (error != null) {
+            out.writeStringField("error", error);
+        }
+        end();
+    }
+
+    void total(ProductPlan result, long failed, long restored, long purged, boolean dryRun) throws IOException {
         alert("gc.product", failed == 0 ? "info" : "error");
         out.writeStringField("product", result.product());
         out.writeBooleanField("dry_run", dryRun);
         out.writeNumberField("objects", result.deletions().size());
         out.writeNumberField("bytes", result.bytes());
         out.writeNumberField("failed", failed);
+        out.writeNumberField("restored", restored);
+        out.writeNumberField("purged", purged);
         out.writeStringField(
                 "spared",
                 result.doubts().isEmpty() ? null : result.doubts().getFirst().reason());

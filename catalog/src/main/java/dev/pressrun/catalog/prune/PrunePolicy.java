@@ -39,6 +39,18 @@ public record PrunePolicy(
                 "--tombstone-window must be at least as long as --window");
     }
 
+    /** A restore deletes nothing, so the periods only choose the manifests that its files are checked against. */
+    public static PrunePolicy forRestore(Set<ProductId> products) {
+        return new PrunePolicy(
+                products,
+                DEFAULT_TRASH,
+                DEFAULT_UPLOAD_GRACE,
+                DEFAULT_TRASH,
+                DEFAULT_KEEP_ROOTS,
+                Optional.empty(),
+                Set.of());
+    }
+
     /** Such a window must be confirmed, because people write {@code 3m} for three months. */
     public static boolean isShort(Duration window) {
         return window.compareTo(Duration.ofDays(1)) < 0;

@@ -14,13 +14,21 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Lists a directory catalog for prune, which must also know of links and empty directories. */
-record DirectorySurvey(Path root) {
+record DirectorySurvey(Path root, InstantSource clock) {
+    /** The system sets it at every copy, link and rename, and unlike the modification time no tool can set it back. */
+    private static final String CHANGED = "unix:ctime";
+
     List<String> children(RelativePath directory) throws IOException {
         Path path = directory.under(root);
         if (Files.isSymbolicLink(path)) {
@@ -43,9 +51,7 @@ record DirectorySurvey(Path root) {
             }
         }
         try {
-            for (Path entry : entries(path)) {
-                visit(entry, survey);
-            }
+            visitAll(path, entries(path), survey);
         } catch (FileSystemException e) {
             // Its own message has the full path, which may hold the id of an embargoed edition.
             throw new IOException(
@@ -68,17 +74,18 @@ record DirectorySurvey(Path root) {
 
     private void visit(Path path, Survey survey) throws IOException {
         BasicFileAttributes file;
+        Instant changed;
         try {
             file = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            changed = time(path, CHANGED);
         } catch (NoSuchFileException _) {
             return;
         }
         if (file.isSymbolicLink()) {
             survey.links().add(link(path));
         } else if (file.isRegularFile()) {
-            survey.objects()
-                    .add(new Store.Listed(
-                            key(path), file.size(), file.lastModifiedTime().toInstant()));
+            Instant modified = file.lastModifiedTime().toInstant();
+            survey.objects().add(new Store.Listed(key(path), file.size(), modified, later(modified, changed)));
         } else if (file.isDirectory()) {
             List<Path> entries = entries(path);
             if (entries.isEmpty()) {
@@ -86,10 +93,51 @@ record DirectorySurvey(Path root) {
                         .add(new Store.Listed(
                                 key(path) + "/", 0, file.lastModifiedTime().toInstant()));
             }
-            for (Path entry : entries) {
-                visit(entry, survey);
-            }
+            visitAll(path, entries, survey);
         }
+    }
+
+    /** The files of a directory that was renamed into place arrived with it, though none of their own times says so. */
+    private void visitAll(Path directory, List<Path> entries, Survey survey) throws IOException {
+        int first = survey.objects().size();
+        for (Path entry : entries) {
+            visit(entry, survey);
+        }
+        List<Store.Listed> files =
+                survey.objects().subList(first, survey.objects().size());
+        Optional<Instant> newest = files.stream().map(Store.Listed::arrived).max(Comparator.naturalOrder());
+        if (newest.isPresent()) {
+            renamedAt(directory, newest.get())
+                    .ifPresent(time ->
+                            files.replaceAll(file -> new Store.Listed(file.key(), file.size(), file.modified(), time)));
+        }
+    }
+
+    /**
+     * A rename changes a directory without modifying it. So does a sync tool that sets its times, but just after writing
+     * into it, and a directory that is synced daily must still age. So the change counts only while it is nearer to the
+     * present than to the newest file's arrival.
+     */
+    private Optional<Instant> renamedAt(Path directory, Instant newestFile) throws IOException {
+        try {
+            Instant changed = time(directory, CHANGED);
+            Duration afterFiles = Duration.between(newestFile, changed);
+            boolean renamed = changed.isAfter(time(directory, "lastModifiedTime"))
+                    && afterFiles.compareTo(
+                                    Duration.between(changed, clock.instant()).abs())
+                            > 0;
+            return renamed ? Optional.of(changed) : Optional.empty();
+        } catch (NoSuchFileException _) {
+            return Optional.empty();
+        }
+    }
+
+    private static Instant time(Path path, String attribute) throws IOException {
+        return ((FileTime) Files.getAttribute(path, attribute, NOFOLLOW_LINKS)).toInstant();
+    }
+
+    private static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
     }
 
     private Link link(Path path) {

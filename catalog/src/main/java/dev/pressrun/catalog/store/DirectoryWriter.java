@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.store.WritableStore.Content;
 import dev.pressrun.catalog.store.WritableStore.Survey;
@@ -22,12 +23,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +51,7 @@ final class DirectoryWriter implements WritableStore {
     DirectoryWriter(Path root) {
         this.root = root.toAbsolutePath().normalize();
         reader = new DirectoryStore(this.root);
-        survey = new DirectorySurvey(this.root);
+        survey = new DirectorySurvey(this.root, InstantSource.system());
     }
 
     @Override
@@ -134,7 +137,7 @@ final class DirectoryWriter implements WritableStore {
         for (String key : keys) {
             Path file = realRoot.resolve(key);
             try {
-                if (!parent(file).toRealPath().equals(parent(file))) {
+                if (isBehindLink(file)) {
                     failures.put(key, "a symbolic link now leads to it");
                     continue;
                 }
@@ -152,6 +155,42 @@ final class DirectoryWriter implements WritableStore {
     }
 
     @Override
+    public Map<String, Unmoved> move(List<String> keys, RelativePath into) throws IOException {
+        Path realRoot = root.toRealPath();
+        var failures = new TreeMap<String, Unmoved>();
+        for (String key : keys) {
+            Path file = realRoot.resolve(key);
+            Path target = into.under(realRoot).resolve(key);
+            try {
+                if (isBehindLink(file) || isBehindLink(target)) {
+                    failures.put(key, new Unmoved("a symbolic link leads to it, or to " + into, false));
+                    continue;
+                }
+                createDirectories(parent(target));
+                Files.move(file, target);
+                removeEmptyParents(realRoot, file);
+            } catch (AccessDeniedException _) {
+                String directory = into.value().split("/", 2)[0];
+                failures.put(
+                        key, new Unmoved("this user needs permission to write to data/ and " + directory + "/", true));
+            } catch (FileSystemException e) {
+                if (!Files.notExists(file, NOFOLLOW_LINKS)) {
+                    String why = Objects.requireNonNullElse(e.getReason(), "its directory cannot be made");
+                    failures.put(key, new Unmoved("cannot move it to " + into + ": " + why, false));
+                }
+                removeEmptyParents(realRoot, target);
+            }
+        }
+        return failures;
+    }
+
+    /** {@code file} must start with the catalog's real path. Neither it nor its directory need exist. */
+    private static boolean isBehindLink(Path file) {
+        return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+                .anyMatch(Files::isSymbolicLink);
+    }
+
+    @Override
     public void close() {
         if (prepared) {
             removeIfEmpty(root.resolve(STAGING));
@@ -159,6 +198,7 @@ final class DirectoryWriter implements WritableStore {
     }
 
     private Path stage(InputStream in) throws IOException {
+        prepared = true;
         Path staged = Files.createDirectories(root.resolve(STAGING)).resolve(OWNER + UUID.randomUUID());
         try (var file = FileChannel.open(staged, CREATE_NEW, WRITE)) {
             in.transferTo(Channels.newOutputStream(file));
@@ -221,14 +261,13 @@ final class DirectoryWriter implements WritableStore {
         }
     }
 
-    /** Up to and including an edition's directory. A product's own directory and its {@code data} stay. */
+    /** Up to and including an edition's directory, or the trash. A product's own directory and its {@code data} stay. */
     private static void removeEmptyParents(Path root, Path file) {
         Path directory = parent(file);
         while (true) {
             Path key = root.relativize(directory);
-            if (key.getNameCount() < 3
-                    || (key.getNameCount() == 3 && key.endsWith("data"))
-                    || !removeIfEmpty(directory)) {
+            boolean stays = key.getNameCount() < 3 || (key.getNameCount() == 3 && key.endsWith("data"));
+            if ((stays && !key.startsWith(Keys.TRASH.value())) || !removeIfEmpty(directory)) {
                 return;
             }
             directory = parent(directory);

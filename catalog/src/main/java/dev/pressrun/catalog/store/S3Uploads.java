@@ -4,6 +4,8 @@ import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.parallel.Parallel;
 import dev.pressrun.catalog.store.WritableStore.Content;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,14 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
  * Creates objects from files, streaming. A large one goes in parts. An unfinished upload is left in the store, so that
- * the next attempt sends only the parts that are not there yet.
+ * an attempt soon after sends only the parts that are not there yet.
  */
 final class S3Uploads {
     private static final long PART_BYTES = 16 << 20;
     private static final long MULTIPART_ABOVE = 2 * PART_BYTES;
+
+    /** AWS dates an object from the start of its upload, so an older one would use up prune's upload grace. */
+    private static final Duration RESUME_WITHIN = Duration.ofHours(1);
 
     private static final int MAX_PARTS = 10_000;
     private static final Set<String> BAD_DIGEST = Set.of("BadDigest", "XAmzContentChecksumMismatch");
@@ -86,8 +91,8 @@ final class S3Uploads {
             if (attempt > 1 && store.head(key).isPresent()) {
                 return false;
             }
-            List<String> earlier = unfinished(name);
-            Upload upload = resumeOrStart(name, attempt == 1 ? earlier : List.of());
+            List<MultipartUpload> earlier = unfinished(name);
+            Upload upload = resumeOrStart(name, attempt == 1 ? recent(earlier) : List.of());
             try {
                 complete(upload, content, Parallel.map(portions, width, portion -> {
                     CompletedPart part = part(upload, portion);
@@ -97,11 +102,14 @@ final class S3Uploads {
             } catch (S3Exception e) {
                 // Nobody will resume these parts, and the store charges for them.
                 if (S3Attempts.isUnmet(e) || S3Attempts.isUndecided(e)) {
-                    abort(name, upload.id());
+                    abort(client, bucket, name, upload.id());
                 }
                 throw e;
             }
-            earlier.stream().filter(id -> !id.equals(upload.id())).forEach(id -> abort(name, id));
+            earlier.stream()
+                    .map(MultipartUpload::uploadId)
+                    .filter(id -> !id.equals(upload.id()))
+                    .forEach(id -> abort(client, bucket, name, id));
             return true;
         });
     }
@@ -168,23 +176,35 @@ final class S3Uploads {
      * Resuming only saves time, so a store or a policy that will not list uploads is no failure. One page is enough, since
      * a key sorts before all that start with it.
      */
-    private List<String> unfinished(String key) {
+    private List<MultipartUpload> unfinished(String key) {
         try {
             return client.listMultipartUploads(request -> request.bucket(bucket).prefix(key)).uploads().stream()
                     .filter(upload -> key.equals(upload.key()))
-                    .map(MultipartUpload::uploadId)
                     .toList();
         } catch (S3Exception _) {
             return List.of();
         }
     }
 
-    private void abort(String key, String id) {
+    /** The ids of those that began recently, by the store's clock. */
+    private List<String> recent(List<MultipartUpload> uploads) throws StoreException {
+        if (uploads.isEmpty()) {
+            return List.of();
+        }
+        Instant oldest = store.now().orElseGet(Instant::now).minus(RESUME_WITHIN);
+        return uploads.stream()
+                .filter(upload ->
+                        upload.initiated() != null && upload.initiated().isAfter(oldest))
+                .map(MultipartUpload::uploadId)
+                .toList();
+    }
+
+    static void abort(S3Client client, String bucket, String key, String id) {
         try {
             client.abortMultipartUpload(
                     request -> request.bucket(bucket).key(key).uploadId(id));
         } catch (S3Exception _) {
-            // The object is whole; the bucket's lifecycle rule can have the leftover parts.
+            // The bucket's lifecycle rule can have the leftover parts.
         }
     }
 

@@ -137,6 +137,15 @@ final class S3Writer implements WritableStore {
         return failures;
     }
 
+    /** S3 cannot rename, so an object is deleted once it has been copied. */
+    @Override
+    public Map<String, Unmoved> move(List<String> keys, RelativePath into) throws IOException {
+        var failures = new HashMap<>(new S3Copies(store, sdk().client(), PARALLELISM).copy(keys, into));
+        delete(keys.stream().filter(key -> !failures.containsKey(key)).toList())
+                .forEach((key, why) -> failures.put(key, new Unmoved(why, false)));
+        return failures;
+    }
+
     @Override
     public synchronized void close() {
         if (sdk != null) {

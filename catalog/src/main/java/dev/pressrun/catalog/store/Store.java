@@ -52,8 +52,17 @@ public interface Store extends AutoCloseable {
     /** {@code digests} holds base64 values by lowercase algorithm name, as the store reports them. */
     record ObjectInfo(long size, String version, Map<String, String> digests) {}
 
-    /** {@code key} is text, since a store can hold keys that are no {@link RelativePath}. */
-    record Listed(String key, long size, Instant modified) {}
+    /**
+     * An object in a listing.
+     *
+     * @param key text, since a store can hold keys that are no {@link RelativePath}
+     * @param arrived when it came to be at this key. In a survey of a directory that can be long after {@code modified}
+     */
+    record Listed(String key, long size, Instant modified, Instant arrived) {
+        public Listed(String key, long size, Instant modified) {
+            this(key, size, modified, modified);
+        }
+    }
 
     record Range(InputStream body, long objectSize, String version) implements AutoCloseable {
         @Override

@@ -50,8 +50,17 @@ public interface WritableStore extends AutoCloseable {
     /** Deletes the keys, and gives the reason for each one that is still there. An absent key counts as deleted. */
     Map<String, String> delete(List<String> keys) throws IOException;
 
+    /**
+     * Moves up to {@link #MAX_DELETE} objects to the same keys below a directory that nothing else writes to, without
+     * fetching them. Gives the reason for each one that stayed. An absent key counts as moved.
+     */
+    Map<String, Unmoved> move(List<String> keys, RelativePath into) throws IOException;
+
     @Override
     void close();
+
+    /** {@code forbidden} if a permission is lacking, which {@code why} then names. */
+    record Unmoved(String why, boolean forbidden) {}
 
     /** An empty directory is an object whose key ends in a slash, as a folder marker is on S3. */
     record Survey(List<Store.Listed> objects, List<Link> links) {}

@@ -23,7 +23,12 @@ public final class Interposed implements Store, WritableStore {
         WRITE,
         /** The first key of a batch. */
         DELETE,
-        DELETE_MORE
+        DELETE_MORE,
+        MOVE;
+
+        public boolean removes() {
+            return this == DELETE || this == DELETE_MORE || this == MOVE;
+        }
     }
 
     /** An exception from a delete's hook is that key's error. */
@@ -96,7 +101,9 @@ public final class Interposed implements Store, WritableStore {
         Survey survey = real.survey(directory);
         return new Survey(
                 survey.objects().stream()
-                        .map(one -> new Listed(one.key(), one.size(), written.getOrDefault(one.key(), one.modified())))
+                        .map(one -> written.containsKey(one.key())
+                                ? new Listed(one.key(), one.size(), written.get(one.key()))
+                                : one)
                         .toList(),
                 survey.links());
     }
@@ -123,6 +130,17 @@ public final class Interposed implements Store, WritableStore {
             } catch (IOException e) {
                 failures.put(key, e.getMessage());
             }
+        }
+        return failures;
+    }
+
+    @Override
+    public Map<String, Unmoved> move(List<String> keys, RelativePath into) throws IOException {
+        var failures = new HashMap<String, Unmoved>();
+        for (String key : keys) {
+            hook.before(Kind.MOVE, key);
+            failures.putAll(real.move(List.of(key), into));
+            dated(into.resolve(key), true);
         }
         return failures;
     }

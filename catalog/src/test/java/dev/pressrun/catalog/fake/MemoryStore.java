@@ -100,6 +100,13 @@ public final class MemoryStore implements Store, WritableStore {
     }
 
     @Override
+    public Map<String, Unmoved> move(List<String> keys, RelativePath into) {
+        keys.forEach(key ->
+                Optional.ofNullable(objects.remove(key)).ifPresent(found -> objects.put(into + "/" + key, found)));
+        return Map.of();
+    }
+
+    @Override
     public String locate(RelativePath key) {
         return url() + "/" + key;
     }

@@ -1,6 +1,7 @@
 package dev.pressrun.catalog.prune;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pressrun.catalog.fake.Census;
@@ -16,6 +17,7 @@ import dev.pressrun.catalog.manifest.RemoteCheck;
 import dev.pressrun.catalog.push.Push;
 import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.catalog.store.DirectoryStore;
+import dev.pressrun.catalog.store.Nesting;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreAccess;
 import dev.pressrun.catalog.store.WritableStore;
@@ -102,11 +104,58 @@ class IamPoliciesTest {
         assertThat(prune(as("prune")).failures()).isEmpty();
         census.onlyInFirst()
                 .forEach(key -> assertThat(expected.remove("catalog/" + key)).isTrue());
+        assertThat(bucket.keys())
+                .filteredOn(key -> !key.contains("/.pressrun-trash/"))
+                .isEqualTo(expected);
+
+        assertThat(run(as("prune"), 2).restore().trash().restored()).hasSize(1);
+        assertThat(prune(as("prune")).failures()).isEmpty();
+        assertThat(run(as("prune"), 10).delete().trash().purged()).hasSize(1);
         assertThat(bucket.keys()).isEqualTo(expected);
     }
 
+    /** The first lacks only the right to write, and the second, as release 0.1.0's policy did, also that to read data. */
     @ParameterizedTest
-    @CsvSource({"pod,products/p/x", "operator,CURRENT", "prune,CURRENT", "prune,products/p/x", "push,pending/p/x"})
+    @ValueSource(strings = {"\"s3:PutObject\",", "\"[^\"]*/data/[^\"]*\","})
+    void keysThatMayNotUseTheTrashSpareDataFilesAndNameThePermission(String lacking, @TempDir Path local)
+            throws IOException {
+        Census census = original.copyTo(local).retireFirst();
+        bucket.upload(local, "catalog");
+        List<String> expected = new ArrayList<>(bucket.keys());
+        census.onlyInFirst().stream()
+                .filter(key -> !key.contains("/data/"))
+                .forEach(key -> expected.remove("catalog/" + key));
+
+        Prune.Result result = prune(with(policy("prune").replaceAll(lacking, "")));
+
+        assertThat(result.failures()).isEmpty();
+        assertThat(result.products().getFirst().doubts())
+                .singleElement()
+                .extracting(ProductPlan.Doubt::reason)
+                .asString()
+                .contains("data/ is spared", "s3:PutObject", "s3:GetObject", bucket.url("catalog/.pressrun-trash/*"));
+        assertThat(bucket.keys()).isEqualTo(expected);
+    }
+
+    @Test
+    void keysThatMayOnlyListAnotherCatalogStillFindIt() throws IOException {
+        bucket.put("other/catalog.json", new byte[1]);
+        StoreAccess access = access(policy("push"));
+
+        assertThatThrownBy(() -> Nesting.refuse(location("other/products/x"), access))
+                .hasMessageContaining("inside the catalog");
+        assertThatCode(() -> Nesting.refuse(location("plain/products/x"), access))
+                .doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "pod,products/p/x",
+        "operator,CURRENT",
+        "prune,CURRENT",
+        "prune,products/p/e/manifest.json",
+        "push,pending/p/x"
+    })
     void roleCannotWrite(String role, String key) throws IOException {
         WritableStore store = as(role);
 
@@ -125,18 +174,22 @@ class IamPoliciesTest {
     }
 
     @Test
-    void pruneCannotReadFigures() throws IOException {
-        bucket.put("catalog/products/p/data/x.parquet", new byte[1]);
+    void pruneCannotReadAnEditionsDatabases() throws IOException {
+        bucket.put("catalog/products/p/e/metadata.duckdb", new byte[1]);
         Store store = as("prune").reader();
 
-        assertThatThrownBy(() -> store.read(new RelativePath("products/p/data/x.parquet"), 1))
+        assertThatThrownBy(() -> store.read(new RelativePath("products/p/e/metadata.duckdb"), 1))
                 .hasMessageContainingAll("access is denied", "s3:ListBucket");
     }
 
-    /** As if it were two days later, since the times of objects in a bucket cannot be set. */
     private static Prune.Result prune(WritableStore store) throws IOException {
+        return run(store, 2).delete();
+    }
+
+    /** As if it were some days later, since the times of objects in a bucket cannot be set. */
+    private static Prune run(WritableStore store, int daysLater) throws IOException {
         assertThat(store.now()).isAfter(Census.LONG_AGO.plus(Duration.ofDays(99)));
-        Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(2));
+        Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
         var policy = new PrunePolicy(
                 Set.of(),
                 Duration.ofDays(35),
@@ -145,30 +198,42 @@ class IamPoliciesTest {
                 2,
                 Optional.empty(),
                 Set.of());
-        return new Prune(new Interposed(store, later), policy, new PruneLog(Writer.nullWriter(), "", later), later)
-                .delete();
+        return new Prune(new Interposed(store, later), policy, new PruneLog(Writer.nullWriter(), "", later), later);
     }
 
     private WritableStore as(String role) throws IOException {
-        String policy = Files.readString(Path.of("../manifests/iam/" + role + ".json"))
+        return with(policy(role));
+    }
+
+    private WritableStore with(String policy) throws IOException {
+        opened.add(WritableStore.open(location("catalog"), access(policy)));
+        return opened.getLast();
+    }
+
+    private CatalogLocation location(String prefix) {
+        return new CatalogLocation(bucket.url(prefix), Minio.shared().endpoint(), "us-east-1", null);
+    }
+
+    private String policy(String role) throws IOException {
+        return Files.readString(Path.of("../manifests/iam/" + role + ".json"))
                 .replace("BUCKET", bucket.name())
                 .replace("PREFIX", "catalog");
+    }
+
+    private static StoreAccess access(String policy) {
         String endpoint = Minio.shared().endpoint();
         try (StsClient sts = StsClient.builder()
                 .endpointOverride(URI.create(endpoint))
                 .region(Region.US_EAST_1)
                 .credentialsProvider(() -> AwsBasicCredentials.create(Minio.ACCESS_KEY, Minio.SECRET_KEY))
                 .build()) {
-            Credentials session = sts.assumeRole(request -> request.roleArn("arn:minio:iam:::role/" + role)
-                            .roleSessionName(role)
+            Credentials session = sts.assumeRole(request -> request.roleArn("arn:minio:iam:::role/test")
+                            .roleSessionName("test")
                             .policy(policy))
                     .credentials();
             var credentials = new StoreAccess.Credentials(
                     session.accessKeyId(), session.secretAccessKey(), session.sessionToken());
-            opened.add(WritableStore.open(
-                    new CatalogLocation(bucket.url("catalog"), endpoint, "us-east-1", null),
-                    StoreAccess.of(() -> credentials).withTimeout(Duration.ofMinutes(2))));
-            return opened.getLast();
+            return StoreAccess.of(() -> credentials).withTimeout(Duration.ofMinutes(2));
         }
     }
 }

@@ -34,6 +34,9 @@ import java.util.stream.Collectors;
 /**
  * One random history of a catalog and its bucket. What must be whole is worked out from the model alone: whatever a
  * reader is offered, and whatever was once published, until it has been retired for the window and no pod holds it.
+ *
+ * <p>The one exception is the race: from a push between prune's last look and its delete, until a prune has run to its
+ * end, a data file may be in the trash instead of in its place.
  */
 final class ModelHistory {
     private static final int STEPS = 60;
@@ -48,11 +51,14 @@ final class ModelHistory {
     static final class Counts {
         long killed;
         long overlaps;
+        long races;
         long deleted;
+        long putBack;
 
         @Override
         public String toString() {
-            return killed + " runs killed, " + overlaps + " overlapped, " + deleted + " objects deleted";
+            return killed + " runs killed, " + overlaps + " overlapped, " + races + " raced, " + deleted
+                    + " objects deleted, " + putBack + " put back";
         }
     }
 
@@ -68,6 +74,7 @@ final class ModelHistory {
     private final int keepRoots;
     private final Set<Edition> kept = new LinkedHashSet<>();
     private final Set<Edition> held = new LinkedHashSet<>();
+    private boolean raced;
     private Instant now = Written.TIME;
     private final ModelProducer producer = new ModelProducer(() -> now);
 
@@ -84,7 +91,9 @@ final class ModelHistory {
         for (int step = 0; step < STEPS; step++) {
             step();
             verify();
-            afterEachStep.accept(kept);
+            if (!raced) {
+                afterEachStep.accept(kept);
+            }
         }
         held.clear();
         for (int i = 0; i < keepRoots; i++) {
@@ -100,13 +109,17 @@ final class ModelHistory {
                 .containsExactlyInAnyOrderElementsOf(producer.head().states().keySet().stream()
                         .flatMap(edition -> edition.files.keySet().stream())
                         .collect(Collectors.toSet()));
+        now = now.plus(PrunePolicy.DEFAULT_TRASH).plusSeconds(1);
+        prune((_, _) -> {});
+        verify();
+        assertThat(bucket.survey(Keys.TRASH).objects()).isEmpty();
     }
 
     private void step() throws IOException {
         now = now.plusSeconds(1);
         switch (random.nextInt(20)) {
             case 0, 1, 2, 3 ->
-                any(unsealed, edition -> {
+                any(unsealed.stream().filter(one -> !one.forRace).toList(), edition -> {
                     unsealed.remove(edition);
                     producer.seal(edition);
                 });
@@ -125,16 +138,18 @@ final class ModelHistory {
                 });
             case 13 -> producer.commit();
             case 14, 15, 16 -> disturbed(this::push, this::waitAndPrune);
-            default -> disturbed(this::waitAndPrune, this::push);
+            case 17 -> disturbed(this::waitAndPrune, this::push);
+            default -> disturbed(this::waitAndPruneInARace, this::push);
         }
     }
 
-    /** Runs one command, which may be killed at any request, or have the other run before any request but a delete. */
+    /** Runs one command, which may be killed at any request, or have the other run before any request. */
     private void disturbed(Run command, Run other) throws IOException {
         var untilOther = new AtomicInteger(random.nextBoolean() ? random.nextInt(1, 40) : -1);
         killable(command, (kind, _) -> {
-            if (kind != Kind.DELETE && kind != Kind.DELETE_MORE && untilOther.decrementAndGet() == 0) {
+            if (untilOther.decrementAndGet() == 0) {
                 counts.overlaps++;
+                raced |= kind.removes();
                 killable(other, (_, _) -> {});
             }
         });
@@ -172,18 +187,37 @@ final class ModelHistory {
         }
     }
 
+    /** Just before a data file goes, an edition that lists it is released, by a push that finds the file in place. */
+    private void waitAndPruneInARace(Interposed.Hook hook) throws IOException {
+        waitAndPrune((kind, key) -> {
+            hook.before(kind, key);
+            Optional<Edition> reusing =
+                    unsealed.stream().filter(one -> one.files.containsKey(key)).findFirst();
+            if (kind == Kind.MOVE && reusing.isPresent()) {
+                counts.races++;
+                raced = true;
+                unsealed.remove(reusing.get());
+                producer.seal(reusing.get());
+                producer.makeLive(reusing.get(), State.SUPERSEDED);
+                push((_, _) -> {});
+            }
+        });
+    }
+
     private void prune(Interposed.Hook hook) throws IOException {
         Set<EditionId> keep = held.stream().map(one -> new EditionId(one.id)).collect(Collectors.toSet());
         var policy =
                 new PrunePolicy(Set.of(), WINDOW, GRACE, PrunePolicy.DEFAULT_TRASH, keepRoots, Optional.empty(), keep);
         Interposed watched = bucket.with((kind, key) -> {
             hook.before(kind, key);
-            counts.deleted += kind == Kind.DELETE || kind == Kind.DELETE_MORE ? 1 : 0;
+            counts.deleted += kind.removes() && key.startsWith("products/") ? 1 : 0;
         });
         Prune.Result result =
                 new Prune(watched, policy, new PruneLog(new StringWriter(), "", () -> now), () -> now).delete();
         assertThat(result.failures()).isEmpty();
         assertThat(result.stopped()).isEmpty();
+        counts.putBack += result.trash().restored().size();
+        raced = false;
     }
 
     private void passTime() {
@@ -205,11 +239,23 @@ final class ModelHistory {
         for (Edition edition : kept) {
             for (Map.Entry<String, byte[]> file : edition.files.entrySet()) {
                 Optional<byte[]> stored = bucket.read(new RelativePath(file.getKey()), Integer.MAX_VALUE);
+                if (stored.isEmpty() && raced) {
+                    stored = inTrash(file.getKey());
+                }
                 if (!Arrays.equals(stored.orElse(null), file.getValue())) {
                     throw new AssertionError(edition + " is kept, but " + file.getKey() + " is gone or wrong");
                 }
             }
         }
+    }
+
+    private Optional<byte[]> inTrash(String key) throws IOException {
+        for (Store.Listed copy : bucket.survey(Keys.TRASH).objects()) {
+            if (copy.key().endsWith("/" + key)) {
+                return bucket.read(new RelativePath(copy.key()), Integer.MAX_VALUE);
+            }
+        }
+        return Optional.empty();
     }
 
     private Optional<ModelProducer.Version> visible() throws IOException {

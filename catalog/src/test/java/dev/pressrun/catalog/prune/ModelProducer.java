@@ -26,11 +26,15 @@ final class ModelProducer {
         final String manifestSha256;
         final Map<String, byte[]> files;
 
-        Edition(String product, String id, String manifestSha256, Map<String, byte[]> files) {
+        /** It is held back until prune is about to delete one of the data files that it shares. */
+        final boolean forRace;
+
+        Edition(String product, String id, String manifestSha256, Map<String, byte[]> files, boolean forRace) {
             this.product = product;
             this.id = id;
             this.manifestSha256 = manifestSha256;
             this.files = files;
+            this.forRace = forRace;
         }
 
         @Override

@@ -35,11 +35,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Seeded histories of seal, release, rollback, retire, push, prune and kills. {@code -Dhistories=N} runs more of them,
+ * Seeded histories of seal, release, rollback, retire, push, prune, races and kills. {@code -Dhistories=N} runs more of them,
  * and {@code -Dseed=S} starts at another seed.
  */
 class ModelTest {
     private static final long SEED = Long.getLong("seed", 1);
+    private static final int REAL_HISTORIES = 4;
     private static final List<Edition> EDITIONS = new ArrayList<>();
 
     private final ModelHistory.Counts counts = new ModelHistory.Counts();
@@ -49,15 +50,28 @@ class ModelTest {
         var catalog = SampleCatalog.at(directory);
         Map<String, byte[]> contents = new HashMap<>();
         for (int number = 0; number < 8; number++) {
-            SealedEdition edition = catalog.release(
-                    number < 5 ? "census" : "prices", EditionSpec.figure(number).dataFiles(3, number % 3));
-            var files = new TreeMap<String, byte[]>();
-            for (String key : Census.keysOf(edition)) {
-                contents.putIfAbsent(key, Files.readAllBytes(directory.resolve(key)));
-                files.put(key, contents.get(key));
-            }
-            EDITIONS.add(new Edition(edition.product(), edition.id(), edition.manifestSha256(), files));
+            String product = number < 5 ? "census" : "prices";
+            EDITIONS.add(read(
+                    directory,
+                    catalog.release(product, EditionSpec.figure(number).dataFiles(3, number % 3)),
+                    contents,
+                    false));
+            EDITIONS.add(read(
+                    directory,
+                    catalog.release(product, EditionSpec.figure(number).dataFiles(3, 2)),
+                    contents,
+                    true));
         }
+    }
+
+    private static Edition read(Path directory, SealedEdition edition, Map<String, byte[]> contents, boolean forRace)
+            throws IOException {
+        var files = new TreeMap<String, byte[]>();
+        for (String key : Census.keysOf(edition)) {
+            contents.putIfAbsent(key, Files.readAllBytes(directory.resolve(key)));
+            files.put(key, contents.get(key));
+        }
+        return new Edition(edition.product(), edition.id(), edition.manifestSha256(), files, forRace);
     }
 
     @Test
@@ -72,21 +86,29 @@ class ModelTest {
         }
 
         System.out.println(histories + " histories: " + counts);
-        assertThat(List.of(counts.killed, counts.overlaps, counts.deleted)).allMatch(count -> count > 0);
+        assertThat(List.of(counts.killed, counts.overlaps, counts.races, counts.deleted, counts.putBack))
+                .allMatch(count -> count > 0);
     }
 
+    /** It plays on until one history has had a file put back. */
     @Test
-    void inARealDirectoryKeptEditionsPassCheckAfterEveryStep(@TempDir Path directory) throws IOException {
-        try (WritableStore store = Census.store(directory)) {
-            Set<String> checked = new HashSet<>();
-            play(SEED, EDITIONS, store, kept -> {
-                // Most steps leave the store alone, and the model has just compared the bytes.
-                if (checked.add(kept + " among " + store.survey(Keys.PRODUCTS))) {
-                    check(directory, kept);
-                }
-            });
-            assertThat(checked).hasSizeGreaterThan(2);
+    void inRealDirectoriesKeptEditionsPassCheckAfterEveryStep(@TempDir Path directories) throws IOException {
+        int played = 0;
+        for (; played < REAL_HISTORIES || counts.putBack == 0; played++) {
+            assertThat(played).as("histories with nothing put back").isLessThan(10 * REAL_HISTORIES);
+            Path directory = Files.createDirectory(directories.resolve("history-" + played));
+            try (WritableStore store = Census.store(directory)) {
+                Set<String> checked = new HashSet<>();
+                play(SEED + played, EDITIONS, store, kept -> {
+                    // Most steps leave the store alone, and the model has just compared the bytes.
+                    if (checked.add(kept + " among " + store.survey(Keys.PRODUCTS))) {
+                        check(directory, kept);
+                    }
+                });
+                assertThat(checked).hasSizeGreaterThan(1);
+            }
         }
+        System.out.println(played + " histories in real directories: " + counts);
     }
 
     private void play(long seed, List<Edition> editions, WritableStore store, ModelHistory.Check check) {
@@ -118,7 +140,7 @@ class ModelTest {
         }
         byte[] bytes = json.writeValueAsBytes(manifest);
         files.put(manifestKey, bytes);
-        return new Edition(real.product, real.id, Sha256.of(bytes).hex(), files);
+        return new Edition(real.product, real.id, Sha256.of(bytes).hex(), files, real.forRace);
     }
 
     private static void check(Path catalog, Collection<Edition> editions) {

@@ -10,7 +10,6 @@ import dev.pressrun.catalog.fake.Written;
 import dev.pressrun.catalog.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -67,11 +66,12 @@ class PruneFaultsTest extends PruneFixture {
         assertStops("no listing");
     }
 
-    @Test
-    void clockAheadOfTheStoreDeletesNothing() throws IOException {
-        machineClock = Clock.offset(Clock.systemUTC(), Duration.ofHours(1));
+    @ParameterizedTest
+    @CsvSource({"PT1H, 1h ahead of the store's", "-P2D, 2d behind the store's"})
+    void clockThatDisagreesWithTheStoreDeletesNothing(Duration lead, String cause) throws IOException {
+        machineClockLead = lead;
 
-        assertStops("ahead of the store's");
+        assertStops(cause);
     }
 
     @Test
@@ -124,7 +124,7 @@ class PruneFaultsTest extends PruneFixture {
         for (int run = 1; run < garbage.size(); run++) {
             var deletes = new AtomicInteger();
             hook = (kind, _) -> {
-                if ((kind == Kind.DELETE || kind == Kind.DELETE_MORE) && deletes.incrementAndGet() == 2) {
+                if (kind.removes() && deletes.incrementAndGet() == 2) {
                     throw new Interposed.Killed();
                 }
             };
@@ -133,7 +133,9 @@ class PruneFaultsTest extends PruneFixture {
         }
 
         assertThat(deleted()).hasSize(1);
-        assertThat(Census.keys(directory)).isEqualTo(wanted);
+        assertThat(Census.keys(directory))
+                .filteredOn(key -> !key.startsWith(".pressrun-trash/"))
+                .containsExactlyElementsOf(wanted);
     }
 
     @Test

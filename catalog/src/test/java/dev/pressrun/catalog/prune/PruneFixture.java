@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +22,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A directory catalog whose first edition was retired 100 days ago, and a policy that would delete it. */
+/**
+ * A directory catalog whose first edition was retired 100 days ago, and a policy that would delete it. No file's arrival
+ * can be set back, so runs take place two days from now.
+ */
 abstract class PruneFixture {
     private static Census original;
 
@@ -32,7 +36,8 @@ abstract class PruneFixture {
     int keepRoots = 2;
     Optional<Duration> tombstoneWindow = Optional.empty();
     Interposed.Hook hook = (_, _) -> {};
-    InstantSource machineClock = InstantSource.system();
+    Instant now = Instant.now().plus(Duration.ofDays(2));
+    Duration machineClockLead = Duration.ZERO;
 
     @TempDir
     Path directory;
@@ -58,7 +63,7 @@ abstract class PruneFixture {
 
     Prune prune() throws IOException {
         return new Prune(
-                new Interposed(Census.store(directory), InstantSource.system()).with(hook),
+                new Interposed(Census.store(directory), () -> now).with(hook),
                 new PrunePolicy(
                         products,
                         window,
@@ -68,15 +73,23 @@ abstract class PruneFixture {
                         tombstoneWindow,
                         keep),
                 new PruneLog(log, "catalog", InstantSource.system()),
-                machineClock);
+                () -> now.plus(machineClockLead));
     }
 
-    /** Prunes, and gives the files that are really gone. */
+    /** Prunes, and gives the files that are gone from their places. */
     Set<String> deleted() throws IOException {
         Set<String> before = Census.keys(directory);
         prune().delete();
         before.removeAll(Census.keys(directory));
         return before;
+    }
+
+    /** The keys that the files in the trash had. */
+    List<String> inTrash() throws IOException {
+        return Census.keys(directory).stream()
+                .filter(key -> key.startsWith(".pressrun-trash/"))
+                .map(key -> key.split("/", 3)[2])
+                .toList();
     }
 
     List<String> retiredDirectory() {

@@ -6,19 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pressrun.catalog.fake.Census;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.push.Push;
+import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.producer.EditionSpec;
 import dev.pressrun.producer.SealedEdition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PruneRulesTest extends PruneFixture {
@@ -44,7 +49,7 @@ class PruneRulesTest extends PruneFixture {
         keepRoots = 3;
         assertThat(deleted()).isEmpty();
         keepRoots = 2;
-        window = Duration.ofDays(101);
+        window = Duration.ofDays(103);
         assertThat(deleted()).isEmpty();
     }
 
@@ -71,9 +76,73 @@ class PruneRulesTest extends PruneFixture {
 
     @Test
     void youngDataFileWaitsForTheGrace() throws IOException {
-        Files.writeString(live.dataDirectory().resolve("uploading.parquet"), "x");
+        Files.setLastModifiedTime(writeOld("products/census/data/uploading.parquet", "x"), FileTime.from(now));
 
         assertThat(deleted()).isEqualTo(garbage);
+    }
+
+    @Test
+    void graceOfACopyThatKeptItsTimeCountsFromItsArrival() throws IOException {
+        now = Instant.now().plus(Duration.ofHours(23));
+        writeOld("products/census/data/copied.parquet", "x");
+        assertThat(deleted()).containsExactlyElementsOf(retiredDirectory());
+
+        now = now.plus(Duration.ofHours(2));
+        assertThat(deleted()).contains("products/census/data/copied.parquet");
+    }
+
+    @Test
+    void productThatTheInventoryNeverNamedIsSparedAndReported() throws IOException {
+        writeOld("products/shoes/data/sales.csv", "x");
+
+        assertThat(deleted()).isEqualTo(garbage);
+        assertThat(log.toString().lines())
+                .anyMatch(line ->
+                        line.contains("gc.failed_closed") && line.contains("shoes") && line.contains("never named"));
+        products.add(new ProductId("shoes"));
+        assertThat(deleted()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mirror/CURRENT", "mirror/inventory/000000000001.json", "out/_export.json"})
+    void catalogOrExportThatLiesInDataIsSpared(String sign) throws IOException {
+        writeOld("products/census/data/" + sign, "{}");
+
+        assertThat(deleted()).containsExactlyElementsOf(retiredDirectory());
+        assertThat(log.toString()).contains(sign + " shows that another catalog or an export lies there");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"103, 2", "35, 10"})
+    void freshMirrorOfARecentRetirementHasANormalRun(int windowDays, int roots, @TempDir Path mirror)
+            throws IOException {
+        try (var target = Census.store(mirror)) {
+            new Push(new DirectoryStore(directory), target, (_, _) -> {}).run();
+        }
+        directory = mirror;
+        window = Duration.ofDays(windowDays);
+        keepRoots = roots;
+        writeOld("products/census/data/stray.parquet", "x");
+
+        assertThat(deleted()).containsExactly("products/census/data/stray.parquet");
+        assertThat(log.toString()).doesNotContain("gc.failed_closed");
+    }
+
+    @Test
+    void recentlyRetiredEditionThatLostOnlyItsManifestIsStillADoubt() throws IOException {
+        window = Duration.ofDays(103);
+        Files.delete(retired.directory().resolve("manifest.json"));
+
+        assertThat(deleted()).isEmpty();
+        assertThat(log.toString()).contains("manifest.json is missing");
+    }
+
+    @Test
+    void liveEditionWithNoDirectoryIsStillADoubt() throws IOException {
+        Files.move(live.directory(), directory.resolve("elsewhere"));
+
+        assertThat(deleted()).isEmpty();
+        assertThat(log.toString()).contains("manifest.json is missing");
     }
 
     @Test
@@ -125,7 +194,7 @@ class PruneRulesTest extends PruneFixture {
         String waiting = register(sealOld(3));
 
         assertThat(deleted()).contains(folded).doesNotContain(waiting);
-        tombstoneWindow = Optional.of(Duration.ofDays(101));
+        tombstoneWindow = Optional.of(Duration.ofDays(103));
         assertThat(deleted()).isEmpty();
         tombstoneWindow = Optional.of(Duration.ofDays(99));
         assertThat(deleted()).containsExactly(waiting);
@@ -153,7 +222,7 @@ class PruneRulesTest extends PruneFixture {
                 EditionSpec.figure(3).editManifest(manifest -> manifest.put("data_path", "../" + retired.id())));
         writeOld(retired.key(odd.dataFiles().getFirst()), "x");
 
-        assertThat(deleted()).isEmpty();
+        assertThat(deleted()).doesNotContainAnyElementsOf(garbage);
     }
 
     @Test

@@ -40,6 +40,7 @@ import software.amazon.awssdk.services.s3.model.MultipartUpload;
 /** What writing must do on every server that speaks S3. */
 abstract class BucketContract {
     static final String PREFIX = "a catalog/";
+    static final RelativePath TRASH = new RelativePath(".pressrun-trash/run");
     static final int LARGE = 33 << 20;
 
     final Bucket bucket;
@@ -165,6 +166,24 @@ abstract class BucketContract {
         assertThat(store.delete(keys)).isEmpty();
         assertThat(store.delete(keys)).isEmpty();
         assertThat(bucket.keys()).containsExactly(PREFIX + "products/p/x");
+    }
+
+    @Test
+    void movedObjectsAreWholeAndCanBeUploadedBack() throws IOException {
+        List<String> keys =
+                List.of("products/p/data/a b+c%20&<é>?x=1", "products/p/data/empty", "products/p/data/absent");
+        WritableStore.Content content = content(LARGE);
+        bucket.put(PREFIX + keys.get(0), local.resolve("file"));
+        bucket.put(PREFIX + keys.get(1), new byte[0]);
+        RelativePath copy = TRASH.resolve(keys.get(0));
+
+        assertThat(store.move(keys, TRASH)).isEmpty();
+
+        assertThat(bucket.keys()).containsExactly(PREFIX + copy, PREFIX + TRASH.resolve(keys.get(1)));
+        var back = new WritableStore.Content(store.reader(), copy, LARGE, content.crc32c());
+        assertThat(store.upload(content.key(), back, _ -> {})).isTrue();
+        assertThat(Arrays.mismatch(bucket.get(PREFIX + "file"), Files.readAllBytes(local.resolve("file"))))
+                .isEqualTo(-1);
     }
 
     @Test

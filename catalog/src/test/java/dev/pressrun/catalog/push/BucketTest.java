@@ -8,6 +8,7 @@ import dev.pressrun.catalog.id.RelativePath;
 import dev.pressrun.catalog.inventory.InventoryKeys;
 import dev.pressrun.catalog.manifest.Manifest;
 import dev.pressrun.catalog.manifest.RemoteCheck;
+import dev.pressrun.catalog.manifest.Sums;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.WritableStore;
 import dev.pressrun.producer.EditionSpec;
@@ -17,11 +18,16 @@ import dev.pressrun.testkit.Fault;
 import dev.pressrun.testkit.FaultProxy;
 import dev.pressrun.testkit.Minio;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Writing to MinIO, through a proxy that adds the answers which only AWS would give. */
 class BucketTest extends BucketContract {
@@ -65,6 +71,66 @@ class BucketTest extends BucketContract {
             assertThat(RemoteCheck.sharesDigest(file, object)).as(key).isTrue();
             assertThat(RemoteCheck.difference(file, object)).isEmpty();
         }
+    }
+
+    @Test
+    void uploadThatBeganDaysAgoStartsAfresh() throws IOException {
+        WritableStore.Content content = content(LARGE);
+        proxy.inject(BucketTest::isComplete, new Fault.Status(403, "AccessDenied"));
+        assertThatThrownBy(() -> store.upload(content.key(), content, _ -> {})).hasMessageContaining("denied");
+        String old = unfinished("file").getFirst().uploadId();
+        proxy.heal();
+        proxy.forget();
+        proxy.inject(request -> request.query().contains("list-type"), new Fault.ClockAhead(Duration.ofDays(3)));
+
+        assertThat(store.upload(content.key(), content, _ -> {})).isTrue();
+
+        assertThat(proxy.requests().stream().filter(BucketTest::isPut).map(FaultProxy.Request::query))
+                .hasSize(3)
+                .noneMatch(query -> query.contains(old));
+        assertThat(unfinished("file")).isEmpty();
+    }
+
+    @Test
+    void objectThatIsTooLargeForOneCopyMovesInParts() throws IOException {
+        Path file = local.resolve("large");
+        try (var large = new RandomAccessFile(file.toFile(), "rw")) {
+            large.seek((256 << 20) - 4);
+            large.writeBytes("on both sides of the first part's end");
+        }
+        bucket.put(PREFIX + "large", file);
+
+        assertThat(store.move(List.of("large"), TRASH)).isEmpty();
+
+        assertThat(proxy.count(
+                        request -> request.header("x-amz-copy-source-range").isPresent()))
+                .isEqualTo(2);
+        assertThat(bucket.keys()).containsExactly(PREFIX + TRASH + "/large");
+        try (var moved = store.reader().open(TRASH.resolve("large"), 0, Long.MAX_VALUE, null);
+                var original = Files.newInputStream(file)) {
+            assertThat(Sums.of(moved.body())).isEqualTo(Sums.of(original));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200, InternalError", "501, NotImplemented", "412, PreconditionFailed"})
+    void objectWhoseCopyFailedStays(int status, String code) throws IOException {
+        bucket.put(PREFIX + "x", new byte[] {1});
+        proxy.inject(BucketTest::isPut, new Fault.Status(status, code));
+
+        assertThat(store.move(List.of("x"), TRASH).get("x").forbidden()).isFalse();
+        assertThat(bucket.keys()).containsExactly(PREFIX + "x");
+    }
+
+    @Test
+    void objectThatIsReplacedAfterItsCopyStays() throws IOException {
+        bucket.put(PREFIX + "x", new byte[] {1});
+        proxy.inject(
+                request -> request.method().equals("HEAD") && request.path().contains(TRASH.value()),
+                new Fault.Before(() -> bucket.put(PREFIX + "x", new byte[] {2})));
+
+        assertThat(store.move(List.of("x"), TRASH).get("x").why()).contains("replaced");
+        assertThat(bucket.get(PREFIX + "x")).containsExactly(2);
     }
 
     @Test

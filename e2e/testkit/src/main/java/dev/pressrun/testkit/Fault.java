@@ -24,6 +24,9 @@ public sealed interface Fault {
     /** Answers 200 with the whole object, whatever range was asked for. */
     record IgnoreRange() implements Fault {}
 
+    /** Answers as a store would whose clock is ahead by this much. */
+    record ClockAhead(Duration lead) implements Fault {}
+
     /** Runs an action, such as waiting on a latch or replacing an object, then passes the request on unharmed. */
     record Before(Action action) implements Fault {}
 

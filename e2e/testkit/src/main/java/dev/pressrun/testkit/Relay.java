@@ -2,6 +2,7 @@ package dev.pressrun.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 
 import dev.pressrun.testkit.FaultProxy.Request;
 import java.io.BufferedInputStream;
@@ -11,6 +12,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +67,14 @@ final class Relay {
             head.without("Expect").with("Connection", "close").write(upstream.getOutputStream());
             copyRequestBody(head, upstream.getOutputStream());
             var body = new BufferedInputStream(upstream.getInputStream());
-            return respond(request, HttpHead.read(body), body, fault);
+            HttpHead response = HttpHead.read(body);
+            if (fault instanceof Fault.ClockAhead(Duration lead)) {
+                response = response.with(
+                        "Date",
+                        RFC_1123_DATE_TIME.format(
+                                ZonedDateTime.now(ZoneOffset.UTC).plus(lead)));
+            }
+            return respond(request, response, body, fault);
         }
     }
 
