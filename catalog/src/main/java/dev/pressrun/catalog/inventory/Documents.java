@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Single roots and leaves, for those who walk the history and do not just follow its head. */
 public final class Documents {
-    public static final int MAX_ROOT_BYTES = 64 << 20;
+    public static final int MAX_ROOT_BYTES = 512 << 20;
     public static final int MAX_LEAF_BYTES = 32 << 20;
 
     /** The limit for {@code CURRENT}, {@code catalog.json} and {@code HISTORY}. */
@@ -21,18 +21,16 @@ public final class Documents {
 
     /** Empty if it is absent; an exception if it is invalid. */
     public static Optional<Root> root(Store store, long seq) throws IOException {
-        return Memory.fetch(store, InventoryKeys.root(seq), MAX_ROOT_BYTES) instanceof Store.Fetch.Found found
-                ? Optional.of(decodeRoot(store, seq, found.bytes()))
-                : Optional.empty();
+        Optional<StoredRoot> stored = StoredRoot.find(store, seq);
+        return stored.isEmpty()
+                ? Optional.empty()
+                : Optional.of(stored.get().decode(null).get());
     }
 
     public static Root decodeRoot(Store store, long seq, byte[] bytes) throws FormatException {
         String file = store.locate(InventoryKeys.root(seq));
-        Root root = Json.decode(file, bytes, in -> RootFormat.root(in, Sha256.of(bytes)));
-        if (root.seq() != seq) {
-            throw new FormatException(file, "says that it is version " + root.seq());
-        }
-        return root;
+        return Json.decode(file, bytes, Memory.Share.ROOT, in -> RootFormat.root(in, file, seq))
+                .apply(Sha256.of(bytes));
     }
 
     public static Leaf leaf(Store store, String hash) throws IOException {

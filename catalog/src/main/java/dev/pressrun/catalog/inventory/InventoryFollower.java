@@ -62,7 +62,7 @@ public final class InventoryFollower {
 
     /**
      * The state that a retired edition had in the last version before its tombstone. Empty if that version has expired
-     * or is damaged; an exception if the store does not answer.
+     * or is damaged; an exception if the store does not answer, or the version is too large for this process.
      */
     public Optional<State> stateBeforeRetirement(Root head, ProductId product, EditionId edition) throws IOException {
         Optional<Instant> retiredAt = head.retiredAt(product, edition);
@@ -73,26 +73,40 @@ public final class InventoryFollower {
         Optional<String> leaf = Optional.empty();
         for (long stride = 1; with - without > 1; stride *= 2) {
             long seq = without == 0 ? Math.max(1, with - stride) : (with + without) / 2;
-            Optional<Root> root = earlierRoot(seq);
-            if (root.isPresent() && root.get().retiredAt(product, edition).equals(retiredAt)) {
+            Mention mention = mention(seq, product, edition);
+            if (mention.retiredAt().equals(retiredAt)) {
                 with = seq;
             } else {
                 without = seq;
-                leaf = root.flatMap(found -> found.leafHash(product));
+                leaf = mention.leaf();
             }
         }
         try {
             return leaf.isEmpty()
                     ? Optional.empty()
                     : Documents.leaf(store, leaf.get()).find(edition).map(Entry::state);
+        } catch (FormatException.TooLarge e) {
+            throw e;
         } catch (InventoryException | FormatException _) {
             return Optional.empty();
         }
     }
 
+    /** What an earlier root says of one edition. The root itself is let go of, as the heap has room for only two. */
+    private record Mention(Optional<Instant> retiredAt, Optional<String> leaf) {}
+
+    private Mention mention(long seq, ProductId product, EditionId edition) throws IOException {
+        Optional<Root> root = earlierRoot(seq);
+        return new Mention(
+                root.flatMap(found -> found.retiredAt(product, edition)),
+                root.flatMap(found -> found.leafHash(product)));
+    }
+
     private Optional<Root> earlierRoot(long seq) throws IOException {
         try {
             return Documents.root(store, seq);
+        } catch (FormatException.TooLarge e) {
+            throw e;
         } catch (FormatException _) {
             return Optional.empty();
         }

@@ -171,15 +171,21 @@ public final class InventoryReader {
                         .get(Math.floorMod(polls / AUDIT_EVERY, rest.roots().size()))
                 : rest.current();
         try {
-            int limit = Memory.bytes(Documents.MAX_ROOT_BYTES);
-            return store.fetch(watched.key(), limit, watched.version()) instanceof Store.Fetch.Unchanged
-                    && store.read(InventoryKeys.root(rest.next()), limit).isEmpty();
+            return isUnchanged(watched)
+                    && store.read(InventoryKeys.root(rest.next()), StoredRoot.WHOLE_BYTES)
+                            .isEmpty();
         } catch (StoreException e) {
             if (e.kind() == StoreException.Kind.TOO_LARGE) {
-                // The whole protocol says which limit it is past, unless CURRENT has moved beyond it.
+                // Something new is there, and the whole protocol can read it or say which limit it is past.
                 return false;
             }
             throw e;
         }
+    }
+
+    private boolean isUnchanged(Refresh.Seen seen) throws StoreException {
+        return seen.streamed()
+                ? store.head(seen.key()).map(Store.ObjectInfo::version).equals(Optional.of(seen.version()))
+                : store.fetch(seen.key(), StoredRoot.WHOLE_BYTES, seen.version()) instanceof Store.Fetch.Unchanged;
     }
 }

@@ -1,7 +1,6 @@
 package dev.pressrun.catalog.inventory;
 
 import dev.pressrun.catalog.id.RelativePath;
-import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.limit.Memory;
 import dev.pressrun.catalog.store.Store;
@@ -32,7 +31,7 @@ final class Refresh {
     private static final int LOOK_AHEAD_AT = 100;
 
     /** An object that the outcome rests on, at the version that was read. */
-    record Seen(RelativePath key, String version) {}
+    record Seen(RelativePath key, String version, boolean streamed) {}
 
     /** While {@code CURRENT} and the roots stay as seen and {@code next} stays absent, the outcome stays too. */
     record Rest(Seen current, List<Seen> roots, long next) {}
@@ -113,16 +112,17 @@ final class Refresh {
                     "names version " + current.seq() + ", but versions start at 1; rewrite or delete it");
         }
         String file = store.locate(InventoryKeys.root(current.seq()));
-        byte[] bytes = fetchRoot(current.seq());
-        if (bytes == null) {
+        StoredRoot stored = fetchRoot(current.seq());
+        if (stored == null) {
             report(file + " is missing, though CURRENT names it");
             return null;
         }
-        if (!Sha256.of(bytes).hex().equals(current.rootSha256())) {
+        StoredRoot.Decoded decoded = stored.decode(held);
+        if (!decoded.sha256().hex().equals(current.rootSha256())) {
             report(file + ": its SHA-256 is not the one that CURRENT names");
             return null;
         }
-        return valid(current.seq(), bytes);
+        return valid(current.seq(), decoded);
     }
 
     private Root fallBack(@Nullable Current current) throws IOException {
@@ -146,8 +146,8 @@ final class Refresh {
     /** A wild {@code CURRENT} must not cost a request for every number below it: the probe takes over instead. */
     private @Nullable Root walkBack(long from, long bound, long epoch) throws IOException {
         for (long seq = from; seq > Math.max(bound, from - MAX_WALK_BACK); seq--) {
-            byte[] bytes = fetchRoot(seq);
-            Root root = bytes == null ? null : valid(seq, bytes);
+            StoredRoot stored = fetchRoot(seq);
+            Root root = stored == null ? null : valid(seq, stored.decode(held));
             if (root != null && root.restoreEpoch() == epoch) {
                 return root;
             }
@@ -181,22 +181,23 @@ final class Refresh {
         if (held != null && held.sha256().hex().equals(best.rootSha256())) {
             return held;
         }
-        byte[] bytes = fetchRoot(best.seq());
-        if (bytes == null || !Sha256.of(bytes).hex().equals(best.rootSha256())) {
+        StoredRoot stored = fetchRoot(best.seq());
+        StoredRoot.Decoded decoded = stored == null ? null : stored.decode(null);
+        if (decoded == null || !decoded.sha256().hex().equals(best.rootSha256())) {
             throw new InventoryException(
                     store.locate(InventoryKeys.root(best.seq())) + " changed while it was being read; try again");
         }
-        return Documents.decodeRoot(store, best.seq(), bytes);
+        return decoded.get();
     }
 
     /** False if that root is absent. Otherwise it becomes the candidate, or none does if it is invalid or of another epoch. */
     private boolean consider(long seq, long epoch) throws IOException {
-        byte[] bytes = fetchRoot(seq);
-        if (bytes == null) {
+        StoredRoot stored = fetchRoot(seq);
+        if (stored == null) {
             return false;
         }
         candidate = null;
-        Root root = valid(seq, bytes);
+        Root root = valid(seq, stored.decode(held));
         candidate = root != null && root.restoreEpoch() == epoch ? root : null;
         return true;
     }
@@ -205,12 +206,9 @@ final class Refresh {
         return held != null && held.restoreEpoch() == epoch ? held : null;
     }
 
-    private @Nullable Root valid(long seq, byte[] bytes) throws FormatException {
-        if (held != null && held.seq() == seq && held.sha256().equals(Sha256.of(bytes))) {
-            return held;
-        }
+    private @Nullable Root valid(long seq, StoredRoot.Decoded decoded) throws FormatException {
         try {
-            return Documents.decodeRoot(store, seq, bytes);
+            return decoded.get();
         } catch (FormatException.TooLarge e) {
             throw e;
         } catch (FormatException e) {
@@ -220,13 +218,17 @@ final class Refresh {
         }
     }
 
-    private byte @Nullable [] fetchRoot(long seq) throws StoreException {
-        return fetch(InventoryKeys.root(seq), Documents.MAX_ROOT_BYTES);
+    private @Nullable StoredRoot fetchRoot(long seq) throws StoreException {
+        StoredRoot stored = StoredRoot.find(store, seq).orElse(null);
+        if (stored != null) {
+            seen.add(new Seen(InventoryKeys.root(seq), stored.version(), stored.isStreamed()));
+        }
+        return stored;
     }
 
     private byte @Nullable [] fetch(RelativePath key, int maxBytes) throws StoreException {
         if (Memory.fetch(store, key, maxBytes) instanceof Store.Fetch.Found found) {
-            seen.add(new Seen(key, found.version()));
+            seen.add(new Seen(key, found.version(), false));
             return found.bytes();
         }
         return null;

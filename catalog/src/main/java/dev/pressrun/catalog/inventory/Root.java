@@ -4,7 +4,7 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
 import java.time.Instant;
-import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,6 +13,7 @@ import java.util.Optional;
  *
  * @param sha256 of the stored bytes
  * @param leaves each product's leaf hash. Both are text as written: an id need not be a {@link ProductId}
+ * @param retired in no set order. There can be a million, so ask {@link #retiredAt} and keep no copy
  */
 public record Root(
         long seq,
@@ -20,7 +21,11 @@ public record Root(
         Instant createdAt,
         Sha256 sha256,
         Map<String, String> leaves,
-        List<Tombstone> retired) {
+        Collection<Tombstone> retired) {
+
+    public Root {
+        retired = Tombstones.of(retired);
+    }
 
     public record Tombstone(String productId, String editionId, Instant retiredAt) {}
 
@@ -34,11 +39,7 @@ public record Root(
 
     /** The time on an edition's tombstone, if it has one. */
     public Optional<Instant> retiredAt(ProductId product, EditionId edition) {
-        return retired.stream()
-                .filter(tombstone -> tombstone.editionId().equals(edition.value())
-                        && tombstone.productId().equals(product.value()))
-                .map(Tombstone::retiredAt)
-                .findFirst();
+        return Tombstones.of(retired).find(product.value(), edition.value());
     }
 
     @Override

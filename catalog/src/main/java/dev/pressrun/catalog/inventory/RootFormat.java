@@ -4,13 +4,13 @@ import static dev.pressrun.catalog.json.Decoder.dropped;
 import static dev.pressrun.catalog.json.Decoder.nullable;
 
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.json.Json;
 import java.io.IOException;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** What a root must look like. Its list of changes, which can be most of it, is validated and dropped. */
 final class RootFormat {
@@ -25,9 +25,12 @@ final class RootFormat {
         TOMBSTONE
     }
 
+    private record Retired(Tombstones tombstones, boolean repeats) {}
+
     private RootFormat() {}
 
-    static Root root(Json in, Sha256 hash) throws IOException {
+    /** The result takes the hash of the document's bytes. */
+    static Function<Sha256, Root> root(Json in, String file, long expectedSeq) throws IOException {
         var fields = in.fields();
         fields.checked("format_version", v -> v.version("1"));
         var seq = fields.required("seq", Json::integer);
@@ -35,7 +38,7 @@ final class RootFormat {
         var epoch = fields.required("restore_epoch", Json::integer);
         var createdAt = fields.required("created_at", Json::time);
         var products = fields.required("products", v -> v.map(RootFormat::leafHash));
-        var retired = fields.required("retired", v -> v.list(RootFormat::tombstone));
+        var retired = fields.required("retired", RootFormat::retired);
         var previousHash = fields.optional("previous_root_sha256", nullable(RootFormat::sha256));
         var changes = fields.optional("changes", dropped(RootFormat::changesAscend));
         fields.checked("producer", v -> v.fields().strings("name", "version").read());
@@ -49,7 +52,7 @@ final class RootFormat {
         in.require(seq.get() >= 1, "must have a seq of at least 1");
         in.require(previous.get().isEmpty() == first, "must have a null previous_inventory exactly when seq is 1");
         in.require(previous.get().orElse(0L) < seq.get(), "must have a previous_inventory below its seq");
-        in.require(!repeats(retired.get()), "retires one edition twice");
+        in.require(!retired.get().repeats(), "retires one edition twice");
         in.require(
                 previousHash.isPresent() == changes.isPresent(),
                 "must have both previous_root_sha256 and changes, or neither");
@@ -57,18 +60,34 @@ final class RootFormat {
                 !previousHash.isPresent() || previousHash.get().isEmpty() == first,
                 "must have a null previous_root_sha256 exactly when seq is 1");
         in.require(changes.orElse(true), "must list changes once for each product, in ascending order of product_id");
-        return new Root(seq.get(), epoch.get(), createdAt.get(), hash, products.get(), retired.get());
+        if (seq.get() != expectedSeq) {
+            throw new FormatException(file, "says that it is version " + seq.get());
+        }
+        return hash -> new Root(
+                seq.get(),
+                epoch.get(),
+                createdAt.get(),
+                hash,
+                products.get(),
+                retired.get().tombstones());
     }
 
     static String sha256(Json in) throws IOException {
         return in.matching(SHA256, "a SHA-256 in lowercase hex");
     }
 
-    private static boolean repeats(List<Root.Tombstone> retired) {
-        Comparator<Root.Tombstone> order =
-                Comparator.comparing(Root.Tombstone::productId).thenComparing(Root.Tombstone::editionId);
-        List<Root.Tombstone> sorted = retired.stream().sorted(order).toList();
-        return IntStream.range(1, sorted.size()).anyMatch(i -> order.compare(sorted.get(i - 1), sorted.get(i)) == 0);
+    private static Retired retired(Json in) throws IOException {
+        var tombstones = new Tombstones();
+        var repeats = new AtomicBoolean();
+        in.forEach(item -> {
+            long before = tombstones.weight();
+            if (!tombstones.put(tombstone(item))) {
+                repeats.set(true);
+            }
+            item.keep(tombstones.weight() - before);
+            return true;
+        });
+        return new Retired(tombstones, repeats.get());
     }
 
     private static boolean changesAscend(Json in) throws IOException {
@@ -88,8 +107,8 @@ final class RootFormat {
 
     private static Root.Tombstone tombstone(Json in) throws IOException {
         var fields = in.fields();
-        var product = fields.required("product_id", Json::sharedString);
-        var edition = fields.required("edition_id", Json::string);
+        var product = fields.required("product_id", Json::text);
+        var edition = fields.required("edition_id", Json::text);
         var retiredAt = fields.required("retired_at", Json::time);
         fields.read();
         return new Root.Tombstone(product.get(), edition.get(), retiredAt.get());

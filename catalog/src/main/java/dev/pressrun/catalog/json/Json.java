@@ -3,21 +3,24 @@ package dev.pressrun.catalog.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.pressrun.catalog.id.Printable;
-import dev.pressrun.catalog.id.Sizes;
 import dev.pressrun.catalog.limit.Memory;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +40,7 @@ public final class Json {
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
     private static final JsonFactory FACTORY = Parsers.factory()
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxNameLength(MAX_NAME)
@@ -52,34 +56,50 @@ public final class Json {
 
     private final String file;
     private final JsonParser parser;
-    private final Map<String, String> shared = new HashMap<>();
+    private final Memory.Share share;
     private long kept;
-    private long keptShared;
 
     interface Member {
         void read(String name) throws IOException;
     }
 
-    private Json(String file, JsonParser parser) {
+    private Json(String file, JsonParser parser, Memory.Share share) {
         this.file = file;
+        this.share = share;
         this.parser = parser;
     }
 
     /** Decodes a whole document. {@code file} is its name in messages. */
     public static <T> T decode(String file, byte[] bytes, Decoder<T> decoder) throws FormatException {
-        if (bytes.length >= 3 && Arrays.equals(bytes, 0, 3, BYTE_ORDER_MARK, 0, 3)) {
-            throw new FormatException(file, "starts with a byte order mark, which the format does not allow");
-        }
-        try (JsonParser parser = FACTORY.createParser(Parsers.utf8(bytes))) {
-            return new Json(file, parser).document(decoder);
+        return decode(file, bytes, Memory.Share.DOCUMENT, decoder);
+    }
+
+    public static <T> T decode(String file, byte[] bytes, Memory.Share share, Decoder<T> decoder)
+            throws FormatException {
+        try {
+            return decode(file, new ByteArrayInputStream(bytes), share, decoder);
         } catch (FormatException e) {
             throw e;
         } catch (IOException e) {
-            throw new UncheckedIOException("an array in memory cannot fail to open or close", e);
+            throw new UncheckedIOException("an array in memory cannot fail to be read", e);
         }
     }
 
-    private <T> T document(Decoder<T> decoder) throws FormatException {
+    /** Leaves the stream open. Its own failure is passed on, and never taken for the document's. */
+    public static <T> T decode(String file, InputStream bytes, Memory.Share share, Decoder<T> decoder)
+            throws IOException {
+        var in = new PushbackInputStream(bytes, BYTE_ORDER_MARK.length);
+        byte[] start = in.readNBytes(BYTE_ORDER_MARK.length);
+        if (Arrays.equals(start, BYTE_ORDER_MARK)) {
+            throw new FormatException(file, "starts with a byte order mark, which the format does not allow");
+        }
+        in.unread(start);
+        try (JsonParser parser = FACTORY.createParser(Parsers.utf8(in))) {
+            return new Json(file, parser, share).document(decoder);
+        }
+    }
+
+    private <T> T document(Decoder<T> decoder) throws IOException {
         try {
             if (parser.nextToken() == null) {
                 throw new FormatException(file, "is empty");
@@ -89,8 +109,6 @@ public final class Json {
                 throw new FormatException(file, "has more text after the end of the document");
             }
             return value;
-        } catch (FormatException e) {
-            throw e;
         } catch (CharacterCodingException e) {
             throw new FormatException(file, "is not valid JSON: it is not UTF-8");
         } catch (StreamConstraintsException e) {
@@ -103,7 +121,7 @@ public final class Json {
                     "nests deeper than " + MAX_DEPTH + " levels, or has a name of more than " + MAX_NAME
                             + " characters or a number of more than " + StreamReadConstraints.DEFAULT_MAX_NUM_LEN
                             + " digits");
-        } catch (IOException e) {
+        } catch (JsonProcessingException e) {
             JsonLocation at = parser.currentLocation();
             throw new FormatException(
                     file, "is not valid JSON at line " + at.getLineNr() + ", column " + at.getColumnNr());
@@ -117,18 +135,6 @@ public final class Json {
     public String string() throws IOException {
         String text = text();
         keep(weight(text));
-        return text;
-    }
-
-    /** A string that many items repeat, and that is therefore held once. */
-    public String sharedString() throws IOException {
-        String text = text();
-        String known = shared.putIfAbsent(text, text);
-        if (known != null) {
-            return known;
-        }
-        keptShared += ITEM_WEIGHT + weight(text);
-        keep(0);
         return text;
     }
 
@@ -216,20 +222,22 @@ public final class Json {
     /** Adds to that, or takes from it, and refuses a document that needs too many. */
     public void keep(long bytes) throws FormatException {
         kept += bytes;
-        if (kept + keptShared > Memory.KEPT) {
-            throw new FormatException.TooLarge(
-                    file,
-                    "lists more than fits in " + Sizes.format(Memory.KEPT) + ", a fifth of this process's heap; "
-                            + Memory.REMEDY);
+        if (kept > share.bytes()) {
+            throw new FormatException.TooLarge(file, "lists more than fits in " + share + "; " + Memory.REMEDY);
+        }
+    }
+
+    /** Reads each item of an array, for a decoder that collects them and says itself what it {@linkplain #keep keeps}. */
+    public void forEach(Decoder<?> item) throws IOException {
+        expect(JsonToken.START_ARRAY, "an array");
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            item.decode(this);
         }
     }
 
     /** Checks each item of an array, and keeps nothing. */
     public boolean eachItem(Decoder<?> item) throws IOException {
-        expect(JsonToken.START_ARRAY, "an array");
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            dropped(item);
-        }
+        forEach(Decoder.dropped(item));
         return true;
     }
 

@@ -3,6 +3,7 @@ package dev.pressrun.catalog.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +19,10 @@ public final class Parsers {
 
     /** Given the bytes themselves, Jackson would guess their encoding and mend what is not UTF-8. */
     public static Reader utf8(byte[] bytes) {
-        return new InputStreamReader(new ByteArrayInputStream(bytes), StandardCharsets.UTF_8.newDecoder());
+        return utf8(new ByteArrayInputStream(bytes));
+    }
+
+    static Reader utf8(InputStream bytes) {
+        return new InputStreamReader(bytes, StandardCharsets.UTF_8.newDecoder());
     }
 }

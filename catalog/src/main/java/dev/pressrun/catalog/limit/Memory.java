@@ -1,19 +1,41 @@
 package dev.pressrun.catalog.limit;
 
 import dev.pressrun.catalog.id.RelativePath;
+import dev.pressrun.catalog.id.Sizes;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreException;
 
 /**
  * The shares of the heap that one document may take, so that a larger one gets a refusal and not a crash. They add up for
- * the worst case, a root: its bytes, one long string, and what is kept of it and of the root that is held meanwhile.
+ * the worst case: one long string, and either a document's bytes and what is kept of it, or a root, which is streamed,
+ * and the root that is held meanwhile.
  */
 public final class Memory {
     /** No less than the agent's default heap: its checks run in a smaller process, which must accept what it did. */
     private static final long HEAP = Math.max(96L << 20, Runtime.getRuntime().maxMemory());
 
-    /** For what a decoder keeps of a document, in bytes. */
-    public static final long KEPT = HEAP / 5;
+    /** For what a decoder keeps of a document. */
+    public enum Share {
+        DOCUMENT(HEAP / 5, "a fifth"),
+        ROOT(HEAP * 3 / 10, "three tenths");
+
+        private final long bytes;
+        private final String fraction;
+
+        Share(long bytes, String fraction) {
+            this.bytes = bytes;
+            this.fraction = fraction;
+        }
+
+        public long bytes() {
+            return bytes;
+        }
+
+        @Override
+        public String toString() {
+            return Sizes.format(bytes) + ", " + fraction + " of this process's heap";
+        }
+    }
 
     /** For one string, in characters. The parser holds each several times over. */
     public static final int STRING = (int) Math.min(20_000_000, HEAP / 96);

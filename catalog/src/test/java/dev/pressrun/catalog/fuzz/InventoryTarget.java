@@ -117,7 +117,7 @@ final class InventoryTarget implements Target {
 
         assertThat(root.sha256()).isEqualTo(Sha256.of(bytes));
         assertThat(root.leaves()).isEqualTo(leaves).isEqualTo(respelled.leaves());
-        assertThat(root.retired()).hasSize(tree.path("retired").size()).isEqualTo(respelled.retired());
+        assertThat(root.retired()).hasSize(tree.path("retired").size()).hasSameElementsAs(respelled.retired());
         assertThat(root.retired().stream().map(gone -> List.of(gone.productId(), gone.editionId())))
                 .doesNotHaveDuplicates();
 

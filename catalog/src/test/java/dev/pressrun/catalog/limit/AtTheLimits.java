@@ -26,6 +26,7 @@ import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.catalog.store.Store;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -66,13 +68,13 @@ final class AtTheLimits {
             if (agent) {
                 test.manifests(24 * MIB, 65_000);
                 test.manifestsMadeToFillTheHeap();
-                test.rootsThatAreTooLarge(test.roots(24 * MIB, 120_000, 3), 24 * MIB);
+                test.rootsThatAreTooLarge(test.roots(120 * MIB, 1_000_000, 3));
                 test.leaves(24 * MIB, 50_000, 4);
                 test.assignments();
                 longestProbe();
             } else {
                 test.manifests(Manifest.MAX_BYTES, Manifest.MAX_FILES);
-                test.roots(Documents.MAX_ROOT_BYTES, 400_000, 2);
+                test.roots(120 * MIB, 1_000_000, 2);
                 test.leaves(Documents.MAX_LEAF_BYTES, 100_000, 1);
                 test.reports();
             }
@@ -143,7 +145,7 @@ final class AtTheLimits {
         for (int i = 0; i < 7000; i++) {
             products.put(id(i, 8), "a".repeat(64));
         }
-        IntFunction<String> tombstone = i -> tombstone(id(i % 7000, 8), id(i, 36));
+        IntFunction<String> tombstone = i -> tombstone(id(i % 7000, 8), uuid(i));
         IntFunction<String> template = seq -> Written.root(seq, 0, Written.TIME, products, List.of("$ITEMS"));
         var reader = new InventoryReader(store);
 
@@ -156,19 +158,27 @@ final class AtTheLimits {
         Root head = reader.poll();
         assertThat(head.seq()).isEqualTo(count);
         assertThat(head.retired().size()).isEqualTo(tombstones);
+        assertThat(head.retiredAt(new ProductId(id(1, 8)), new EditionId(uuid(7001))))
+                .hasValue(Written.TIME);
         return reader;
     }
 
     /** They must fail the read. Passing over one would bring back what it withdrew. */
-    private void rootsThatAreTooLarge(InventoryReader reader, int bytes) throws IOException {
+    private void rootsThatAreTooLarge(InventoryReader reader) throws IOException {
         Files.writeString(directory.resolve("catalog.json"), Written.catalog(0));
         Files.delete(InventoryKeys.CURRENT.under(directory));
         new Large(Written.root(4, 0, Written.TIME, Map.of(), List.of("$ITEMS")), 250_000, i -> tombstone("p", id(i, 7)))
-                .write(root(4), bytes);
+                .write(root(4), 24 * MIB);
         assertThatThrownBy(reader::poll).hasMessageContaining("lists more than fits");
-        grow(root(4));
-        assertThatThrownBy(reader::poll).hasMessageContaining("larger than the limit of " + bytes);
+        try (var file = new RandomAccessFile(root(4).toFile(), "rw")) {
+            file.setLength(Documents.MAX_ROOT_BYTES + 1L);
+        }
+        assertThatThrownBy(reader::poll).hasMessageContaining("larger than the limit of " + Documents.MAX_ROOT_BYTES);
         assertThat(reader.held().map(Root::seq)).hasValue(3L);
+    }
+
+    private static String uuid(int number) {
+        return new UUID(number * 0x9e3779b97f4a7c15L, number).toString();
     }
 
     private static String tombstone(String product, String edition) {

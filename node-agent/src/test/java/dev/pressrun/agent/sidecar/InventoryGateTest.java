@@ -2,12 +2,19 @@ package dev.pressrun.agent.sidecar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.assignment.Report.Phase;
+import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.inventory.Current;
+import dev.pressrun.catalog.inventory.InventoryKeys;
 import dev.pressrun.catalog.inventory.InventoryVersion;
 import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.testkit.Fault;
 import java.nio.file.Files;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class InventoryGateTest extends AgentFixture {
@@ -120,6 +127,33 @@ class InventoryGateTest extends AgentFixture {
 
         Pod.eventually().until(() -> pod.until(edition, Phase.REFUSED).message().contains("retired"));
         assertThat(shop.downloads()).isEmpty();
+    }
+
+    @Test
+    void withdrawnEditionIsRefusedUnderARootOf240000Tombstones() throws Exception {
+        SealedEdition withdrawn = shop.release("census", 1);
+        SealedEdition released = shop.release("trade", 1);
+        shop.catalog.withdraw(withdrawn);
+        shop.publish();
+        String key = InventoryKeys.root(shop.catalog.seq()).value();
+        var json = new JsonMapper();
+        var root = (ObjectNode) json.readTree(shop.bucket.get(key));
+        ArrayNode retired = root.putArray("retired");
+        for (int i = 0; i < 240_000; i++) {
+            retired.addObject()
+                    .put("product_id", "table-" + i % 7000)
+                    .put("edition_id", new UUID(i, i).toString())
+                    .put("retired_at", "2026-01-01T00:00:00Z");
+        }
+        byte[] bytes = json.writerWithDefaultPrettyPrinter().writeValueAsBytes(root);
+        shop.bucket.put(key, bytes);
+        shop.bucket.put(
+                "CURRENT", new Current(shop.catalog.seq(), Sha256.of(bytes).hex(), 0).encode());
+
+        pod.assign(shop.serve(withdrawn, released)).settle();
+
+        assertThat(pod.serving()).containsExactly(released.id());
+        assertThat(pod.log).contains("census: refused: the Inventory has withdrawn this edition");
     }
 
     @Test
