@@ -66,8 +66,8 @@ final class Places {
         if (REMOTE.matcher(typed).lookingAt()
                 || (named.lookingAt() && !Files.exists(Path.of(named.group())))
                 || (typed.startsWith("~") && !Files.exists(Path.of(typed).getName(0)))) {
-            throw new IllegalArgumentException(
-                    Printable.quote(typed) + " " + refusal + ". If a folder really has that name, start it with ./");
+            String hint = typed.contains("://") ? "" : ", or write ./ before a folder of that name";
+            throw new IllegalArgumentException(Printable.quote(typed) + " " + refusal + hint);
         }
         return typed;
     }

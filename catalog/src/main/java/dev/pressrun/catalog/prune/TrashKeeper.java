@@ -136,6 +136,7 @@ final class TrashKeeper {
     private Outcome putBack(TrashPlan.File file) {
         var key = new RelativePath(file.key());
         try {
+            store.prepare();
             for (Trash.Copy copy : file.copies()) {
                 Optional<Sums> sums = read(copy.path()).filter(found -> matches(file, found));
                 if (sums.isPresent()) {

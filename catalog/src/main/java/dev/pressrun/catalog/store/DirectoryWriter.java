@@ -198,7 +198,6 @@ final class DirectoryWriter implements WritableStore {
     }
 
     private Path stage(InputStream in) throws IOException {
-        prepared = true;
         Path staged = Files.createDirectories(root.resolve(STAGING)).resolve(OWNER + UUID.randomUUID());
         try (var file = FileChannel.open(staged, CREATE_NEW, WRITE)) {
             in.transferTo(Channels.newOutputStream(file));
