@@ -60,11 +60,14 @@ class JobTest {
                         .anyMatch(run -> run.path("result").asText().equals("Succeeded")
                                 && run.path("objects").asInt() == garbage.size()
                                 && run.path("bytes").asLong() == bytes));
-        List<String> trash = site.bucket().keys().stream().filter(key -> key.startsWith(".pressrun-trash/")).toList();
+        List<String> trash = site.bucket().keys().stream()
+                .filter(key -> key.startsWith(".pressrun-trash/"))
+                .toList();
         assertThat(site.bucket().keys()).filteredOn(key -> !trash.contains(key)).isEqualTo(needed);
         assertThat(trash)
                 .map(key -> key.split("/", 3)[2])
-                .isEqualTo(garbage.stream().filter(key -> key.contains("/data/")).toList());
+                .isEqualTo(
+                        garbage.stream().filter(key -> key.contains("/data/")).toList());
         site.awaitCondition("census", Condition.PRUNED, Reason.PRUNED);
         assertThat(site.kubectl("get", "cronjobs", "--output=name")).isEmpty();
     }
