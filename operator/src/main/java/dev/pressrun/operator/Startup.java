@@ -1,16 +1,10 @@
 package dev.pressrun.operator;
 
-import dev.pressrun.operator.cluster.Cluster;
-import dev.pressrun.operator.cluster.Wakeups;
 import dev.pressrun.operator.metrics.Metrics;
-import dev.pressrun.operator.prune.Pruner;
-import dev.pressrun.operator.rollout.WorkloadReconciler;
+import dev.pressrun.operator.prune.PruneScheduler;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
-import io.quarkus.runtime.StartupEvent;
-import jakarta.annotation.Priority;
-import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -18,10 +12,6 @@ import java.time.Clock;
 /** Every replica fills its caches. Only the one that holds the Lease polls and writes, and it exits if it loses it. */
 @Singleton
 final class Startup {
-    /** Runs before the Operator SDK starts, so that no reconciler ever sees a half-filled cache. */
-    void fillCaches(@Observes @Priority(1) StartupEvent event, Cluster cluster) {
-        cluster.start();
-    }
 
     @Produces
     @Singleton
@@ -29,14 +19,13 @@ final class Startup {
         return Clock.systemUTC();
     }
 
+    /** The SDK fills every controller's caches before it stands for election, and reconciles only after this callback. */
     @Produces
     @Singleton
-    LeaderElectionConfiguration leaderElection(
-            Triggers triggers, Wakeups wakeups, WorkloadReconciler workloads, Pruner pruner, Metrics metrics) {
+    LeaderElectionConfiguration leaderElection(EventMapper events, PruneScheduler prunes, Metrics metrics) {
         Runnable lead = () -> {
-            triggers.connect();
-            wakeups.workloads().start(workloads::reconcile);
-            pruner.start();
+            events.connect();
+            prunes.start();
             metrics.start();
         };
         return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("pressrun")

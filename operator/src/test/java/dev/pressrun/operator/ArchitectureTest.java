@@ -6,6 +6,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.pressrun.operator.decision.Decider;
+import dev.pressrun.operator.selection.EditionSelector;
 import java.time.Instant;
 import java.time.InstantSource;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,20 @@ class ArchitectureTest {
     }
 
     @Test
+    void workloadsAreRolledWithoutTheRuleOrTheInventory() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..operator.rollout..", "..operator.workload..", "..operator.health..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..operator.inventory..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Decider.class, EditionSelector.class)
+                .check(CLASSES);
+    }
+
+    @Test
     void operatorNeverOpensAnEdition() {
         noClasses()
                 .that()
@@ -32,13 +48,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void targetSelectionTouchesNeitherClusterNorBucketNorClock() {
+    void decisionTouchesNeitherClusterNorBucketNorClock() {
         noClasses()
                 .that()
-                .resideInAPackage("..operator.target..")
+                .resideInAnyPackage("..operator.selection..", "..operator.decision..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..operator.cluster..", "..operator.source..", "..catalog.store..")
+                .resideInAnyPackage("..operator.kube..", "..operator.workload..", "..catalog.store..")
                 .orShould()
                 .dependOnClassesThat()
                 .areAssignableTo(InstantSource.class)

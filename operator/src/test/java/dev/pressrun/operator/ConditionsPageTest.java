@@ -3,7 +3,7 @@ package dev.pressrun.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pressrun.crds.Reason;
-import dev.pressrun.operator.target.Blame;
+import dev.pressrun.operator.selection.EditionFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ class ConditionsPageTest {
     void everyReasonHasItsRow() throws IOException {
         String page = Files.readString(Path.of("../docs/conditions.md"));
 
-        assertThat(Stream.concat(Stream.of(Reason.values()), Stream.of(Blame.Cause.values())))
+        assertThat(Stream.concat(Stream.of(Reason.values()), Stream.of(EditionFailure.Cause.values())))
                 .allSatisfy(reason -> assertThat(page).contains("| `" + reason + "` |"));
     }
 }

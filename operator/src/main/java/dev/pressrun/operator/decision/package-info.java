@@ -1,4 +1,4 @@
-/** Joins a Product, its Editions, the Inventory and the preflight into the one answer that every reconciler works from. */
+/** The decision that a Product stores in its status: the pure function that makes it, and the view that workloads read. */
 @NullMarked
 package dev.pressrun.operator.decision;
 

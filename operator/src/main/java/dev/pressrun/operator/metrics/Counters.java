@@ -3,10 +3,9 @@ package dev.pressrun.operator.metrics;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pressrun.catalog.id.EditionId;
-import dev.pressrun.crds.Product;
 import dev.pressrun.crds.ProductStatus;
 import dev.pressrun.crds.PruneStatus;
-import dev.pressrun.operator.target.Blame;
+import dev.pressrun.operator.selection.EditionFailure;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,22 +15,19 @@ import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Counts what changes in Products' statuses. Every series starts at zero, or a rate would miss its first step. */
 final class Counters {
     private final MeterRegistry registry;
-    private final BiFunction<Product, EditionId, Optional<Instant>> releasedAt;
     private final InstantSource clock;
     private final DistributionSummary releaseToServing;
     private final Counter deletedObjects;
     private final Counter deletedBytes;
 
-    /** {@code releasedAt} is empty for an edition that is not live. */
-    Counters(
-            MeterRegistry registry, BiFunction<Product, EditionId, Optional<Instant>> releasedAt, InstantSource clock) {
+    Counters(MeterRegistry registry, InstantSource clock) {
         this.registry = registry;
-        this.releasedAt = releasedAt;
+
         this.clock = clock;
         releaseToServing = DistributionSummary.builder("pressrun.release.to.serving.seconds")
                 .description("From an edition becoming live in the Inventory until every pod of a Product serves it")
@@ -43,7 +39,7 @@ final class Counters {
         deletedBytes = Counter.builder("pressrun.prune.deleted.bytes")
                 .description("Bytes that prune Jobs deleted")
                 .register(registry);
-        for (Blame.Cause cause : Blame.Cause.values()) {
+        for (EditionFailure.Cause cause : EditionFailure.Cause.values()) {
             failures(cause);
         }
         for (PruneStatus.Result result : PruneStatus.Result.values()) {
@@ -51,8 +47,8 @@ final class Counters {
         }
     }
 
-    void changed(ProductStatus before, Product product) {
-        ProductStatus after = product.getStatus();
+    /** {@code releasedAt} is empty for an edition that is not live. */
+    void changed(ProductStatus before, ProductStatus after, Function<EditionId, Optional<Instant>> releasedAt) {
         String serving = after.servingEdition();
         // A Product's first edition may have been released years before the Product was applied.
         if (serving != null
@@ -60,11 +56,11 @@ final class Counters {
                 && !serving.equals(before.servingEdition())
                 && Objects.equals(before.productId(), after.productId())) {
             releasedAt
-                    .apply(product, new EditionId(serving))
+                    .apply(new EditionId(serving))
                     .map(released -> Duration.between(released, clock.instant()))
                     .ifPresent(took -> releaseToServing.record(Math.max(0, took.toMillis() / 1000.0)));
         }
-        for (Blame.Cause cause : Blame.Cause.values()) {
+        for (EditionFailure.Cause cause : EditionFailure.Cause.values()) {
             after.failures().stream()
                     .filter(failure -> failure.reason().equals(cause.toString())
                             && !before.failures().contains(failure))
@@ -86,7 +82,7 @@ final class Counters {
         }
     }
 
-    private Counter failures(Blame.Cause cause) {
+    private Counter failures(EditionFailure.Cause cause) {
         return Counter.builder("pressrun.edition.failures")
                 .description("Editions that were marked Failed")
                 .tag("reason", cause.toString())

@@ -1,6 +1,7 @@
 package dev.pressrun.operator.metrics;
 
 import dev.pressrun.crds.Condition;
+import dev.pressrun.crds.Decision;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.ProductStatus;
 import dev.pressrun.crds.PruneStatus;
@@ -57,6 +58,21 @@ record Gauges(
                     .tag("condition", type)
                     .register(registry);
         }
+        for (Decision.Hold hold : Decision.Hold.values()) {
+            gauge(
+                            "products.held",
+                            "Products whose pods keep an edition in place of the one that the Inventory and Git give",
+                            () -> count(status -> status.decision() != null
+                                    && status.decision().hold() == hold))
+                    .tag("hold", label(hold))
+                    .register(registry);
+        }
+        gauge(
+                        "products.serving.forbidden",
+                        "Products of which a ready pod may still serve a withdrawn, blocked or embargoed edition",
+                        () -> count(status ->
+                                status.workloads().stream().anyMatch(workload -> workload.mayServeForbidden() > 0)))
+                .register(registry);
         for (PodState state : PodState.values()) {
             gauge(
                             "pods",

@@ -1,47 +1,39 @@
 package dev.pressrun.operator.metrics;
 
-import dev.pressrun.catalog.id.EditionId;
-import dev.pressrun.catalog.id.ProductId;
-import dev.pressrun.crds.Product;
-import dev.pressrun.operator.cluster.Cluster;
-import dev.pressrun.operator.settings.CatalogSource;
-import dev.pressrun.operator.source.Catalogs;
-import dev.pressrun.operator.source.Reading;
+import static java.util.Objects.requireNonNull;
+
+import dev.pressrun.crds.ProductStatus;
+import dev.pressrun.operator.inventory.CatalogPollers;
+import dev.pressrun.operator.kube.ClusterCache;
+import dev.pressrun.operator.selection.ProductInventory;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.time.Instant;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Only the leader reports, so that a sum over the replicas counts nothing twice. */
 @Singleton
 public final class Metrics {
     private final MeterRegistry registry;
-    private final Cluster cluster;
-    private final Catalogs catalogs;
+    private final ClusterCache cluster;
+    private final CatalogPollers pollers;
     private final Clock clock;
+    private volatile @Nullable Counters counters;
 
-    Metrics(MeterRegistry registry, Cluster cluster, Catalogs catalogs, Clock clock) {
+    Metrics(MeterRegistry registry, ClusterCache cluster, CatalogPollers pollers, Clock clock) {
         this.registry = registry;
         this.cluster = cluster;
-        this.catalogs = catalogs;
+        this.pollers = pollers;
         this.clock = clock;
     }
 
     public void start() {
-        new Gauges(cluster.products()::all, cluster.pods()::all, catalogs::lastReads, clock).bindTo(registry);
-        var counters = new Counters(registry, this::releasedAt, clock);
-        cluster.products().listen((before, after) -> {
-            if (before != null && after != null) {
-                counters.changed(before.getStatus(), after);
-            }
-        });
+        new Gauges(cluster.products()::all, cluster.pods()::all, pollers::lastReads, clock).bindTo(registry);
+        counters = new Counters(registry, clock);
     }
 
-    private Optional<Instant> releasedAt(Product product, EditionId edition) {
-        return catalogs.snapshot(CatalogSource.of(product))
-                .of(new ProductId(product.productId()))
-                .map(Reading::history)
-                .flatMap(history -> history.liveSince(edition));
+    /** {@code inventory} says when the new edition went live. */
+    public void statusChanged(ProductStatus before, ProductStatus after, ProductInventory inventory) {
+        requireNonNull(counters, "only the leader writes statuses").changed(before, after, inventory::liveSince);
     }
 }

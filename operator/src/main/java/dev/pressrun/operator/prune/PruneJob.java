@@ -5,11 +5,11 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.prune.PrunePolicy;
 import dev.pressrun.catalog.store.CatalogLocation;
 import dev.pressrun.crds.Api;
-import dev.pressrun.operator.cluster.Names;
+import dev.pressrun.operator.kube.Names;
 import dev.pressrun.operator.settings.CatalogSource;
 import dev.pressrun.operator.settings.OperatorConfig;
 import dev.pressrun.operator.workload.Mounts;
-import dev.pressrun.operator.workload.Sidecar;
+import dev.pressrun.operator.workload.SidecarTemplate;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -124,7 +124,7 @@ final class PruneJob {
                         .addToRequests("memory", Collections.min(List.of(MEMORY_REQUEST, memory)))
                         .addToLimits("memory", memory)
                         .endResources()
-                        .withSecurityContext(Sidecar.restricted().build())
+                        .withSecurityContext(SidecarTemplate.restricted().build())
                         .build())
                 .build();
     }

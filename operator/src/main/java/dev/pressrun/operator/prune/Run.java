@@ -40,7 +40,7 @@ record Run(String namespace, String job, CatalogName catalog, long startMillis, 
                     product.getMetadata().getName(),
                     product.getMetadata().getUid(),
                     new ProductId(product.productId()),
-                    Pruning.request(product).orElse(null));
+                    PruneState.request(product).orElse(null));
         }
     }
 

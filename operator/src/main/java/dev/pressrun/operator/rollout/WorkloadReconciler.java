@@ -1,179 +1,209 @@
 package dev.pressrun.operator.rollout;
 
-import dev.pressrun.catalog.assignment.Assignment;
+import dev.pressrun.crds.Product;
 import dev.pressrun.crds.Reason;
-import dev.pressrun.operator.cluster.Cluster;
-import dev.pressrun.operator.cluster.WorkloadKey;
-import dev.pressrun.operator.cluster.Writes;
-import dev.pressrun.operator.decision.Decision;
-import dev.pressrun.operator.decision.Decisions;
-import dev.pressrun.operator.target.Note;
-import dev.pressrun.operator.workload.AgentPod;
-import dev.pressrun.operator.workload.Injector;
+import dev.pressrun.crds.WorkloadRef;
+import dev.pressrun.operator.decision.StoredDecision;
+import dev.pressrun.operator.health.ProgressRegistry;
+import dev.pressrun.operator.health.RolloutProgress;
+import dev.pressrun.operator.health.RolloutTracker;
+import dev.pressrun.operator.kube.ClusterCache;
+import dev.pressrun.operator.kube.WorkloadKey;
+import dev.pressrun.operator.kube.Writes;
+import dev.pressrun.operator.product.DecisionSources;
+import dev.pressrun.operator.status.StatusReason;
+import dev.pressrun.operator.workload.PodCreationFailures;
 import dev.pressrun.operator.workload.Pods;
+import dev.pressrun.operator.workload.SidecarInjector;
 import dev.pressrun.operator.workload.Workload;
+import dev.pressrun.operator.workload.WorkloadConfigMaps;
+import dev.pressrun.operator.workload.WorkloadProducts;
+import dev.pressrun.operator.workload.WorkloadState;
 import dev.pressrun.operator.workload.Workloads;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reconciles one workload with all the Products that target it. This is the only writer of workloads and pods, and it
- * writes no status: it posts its {@link Progress} on the {@link Board}.
+ * Reconciles a workload of any kind with the decisions that its Products have stored. This is the only writer of
+ * workloads and pods. It writes no status: it posts its progress to the {@link ProgressRegistry}.
  */
 @Singleton
 public final class WorkloadReconciler {
     /** Deadlines and grace periods pass without an event. */
     private static final Duration WHILE_MOVING = Duration.ofSeconds(2);
 
-    private static final Duration FOR_VERDICTS = Duration.ofMillis(250);
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(15);
 
-    private final Cluster cluster;
-    private final Decisions decisions;
+    private final ClusterCache cluster;
+    private final DecisionSources sources;
     private final Workloads workloads;
     private final Pods pods;
-    private final Fleets fleets;
-    private final Gathering gathering;
-    private final Assigner assigner;
-    private final Board board;
+    private final PodCreationFailures creationFailures;
+    private final WorkloadConfigMaps configMaps;
+    private final RolloutDebouncer debouncer;
+    private final RolloutApplier applier;
+    private final RevisionHistory revisions;
+    private final ProgressRegistry registry;
     private final Clock clock;
-    private final Map<WorkloadKey, Watch> watches = new ConcurrentHashMap<>();
+
+    /** By workload uid. */
+    private final Map<String, RolloutTracker> trackers = new ConcurrentHashMap<>();
 
     WorkloadReconciler(
-            Cluster cluster,
-            Decisions decisions,
+            ClusterCache cluster,
+            DecisionSources sources,
             Workloads workloads,
             Pods pods,
-            Fleets fleets,
-            Gathering gathering,
-            Assigner assigner,
-            Board board,
+            PodCreationFailures creationFailures,
+            WorkloadConfigMaps configMaps,
+            RolloutDebouncer debouncer,
+            RolloutApplier applier,
+            RevisionHistory revisions,
+            ProgressRegistry registry,
             Clock clock) {
         this.cluster = cluster;
-        this.decisions = decisions;
+        this.sources = sources;
         this.workloads = workloads;
         this.pods = pods;
-        this.fleets = fleets;
-        this.gathering = gathering;
-        this.assigner = assigner;
-        this.board = board;
+        this.creationFailures = creationFailures;
+        this.configMaps = configMaps;
+        this.debouncer = debouncer;
+        this.applier = applier;
+        this.revisions = revisions;
+        this.registry = registry;
         this.clock = clock;
     }
 
-    /** Returns when to look again, if no event comes first. */
-    public Optional<Duration> reconcile(WorkloadKey key) {
-        List<Decision> all = decisions.of(cluster.productsOn(key).stream()
-                .filter(product -> !product.isMarkedForDeletion())
-                .toList());
+    /** Returns when to reconcile again, if no event comes first. */
+    Optional<Duration> reconcile(WorkloadRef.Kind kind, HasMetadata resource) {
+        WorkloadKey key = WorkloadKey.of(kind, resource);
         Workload workload = workloads.find(key).orElse(null);
-        if (all.isEmpty() || workload == null) {
-            return idle(key, all, workload);
+        List<Product> products = cluster.productsOn(key).stream()
+                .filter(product -> !product.isMarkedForDeletion())
+                .toList();
+        if (workload != null && !products.isEmpty()) {
+            return reconcile(workload, products);
         }
-        Crew crew = Crew.of(key.ref(), all, workload.annotation(Injector.SETTINGS));
-        Optional<Note> obstacle = workload.obstacle(crew.settings().agent().port());
-        if (obstacle.isPresent()) {
-            board.post(key, blocked(all, key, workload.wanted(), _ -> obstacle));
-            return Optional.empty();
+        forget(key, resource);
+        Optional<Duration> delay = debouncer.delay(key, 0, false);
+        if (workload != null && delay.isEmpty()) {
+            applier.remove(workload);
         }
+        return delay;
+    }
 
-        Watch watch = watches.compute(
-                key,
-                (_, old) -> old != null && old.isFor(workload)
-                        ? old
-                        : new Watch(workload.resource().getMetadata().getUid()));
-        Scene scene = observe(workload, crew, watch);
-        boolean urgent = scene.present() != null && !crew.allowsAll(scene.present());
-        long unanswered = crew.active().stream()
-                .filter(member -> member.admission().pendingSince() != null)
-                .count();
-        Optional<Duration> pause =
-                watch.awaitsVerdicts(scene) ? Optional.of(FOR_VERDICTS) : gathering.pause(key, unanswered, urgent);
-        var outcome = new Assigner.Outcome(scene, null);
+    /** Drops what is remembered of a workload that has gone, or that no Product targets. */
+    public void forget(WorkloadKey key, HasMetadata resource) {
+        trackers.remove(resource.getMetadata().getUid());
+        pods.forget(key);
+        applier.forget(key);
+        revisions.forget(key);
+        registry.post(key, Map.of(), 0);
+    }
+
+    private Optional<Duration> reconcile(Workload workload, List<Product> products) {
+        WorkloadKey key = workload.key();
+        // A decision that is stored after `products` was listed counts as pending here, and triggers another reconcile.
+        long pending = products.stream().filter(sources::isPending).count();
+        List<StoredDecision> decisions =
+                products.stream().map(StoredDecision::of).toList();
+        RolloutTracker tracker =
+                trackers.computeIfAbsent(workload.resource().getMetadata().getUid(), _ -> new RolloutTracker());
+        WorkloadState state = WorkloadState.of(
+                workload,
+                WorkloadProducts.of(key.ref(), decisions, workload.annotation(SidecarInjector.SETTINGS)),
+                pods.observe(key),
+                workload.assignment().orElse(null),
+                configMaps.read(key).inPlace(),
+                tracker.completed());
         try {
-            if (pause.isEmpty()) {
-                outcome = assigner.move(scene);
-                watch.outdatedFailures(scene).forEach(pod -> pods.delete(key, pod));
+            boolean failuresUnrecorded = tracker.hasUnrecordedFailures(state);
+            state = applier.takeDown(state);
+            Optional<StatusReason> obstacle =
+                    workload.obstacle(state.products().settings().agent().port());
+            if (obstacle.isPresent()) {
+                postRefusal(state, decisions, obstacle.get());
+                return Optional.empty();
             }
+            boolean urgent = state.present() != null && !state.products().allowsAll(state.present());
+            Optional<Duration> delay =
+                    failuresUnrecorded ? Optional.of(WHILE_MOVING) : debouncer.delay(key, pending, urgent);
+            RolloutApplier.Result result =
+                    delay.isPresent() ? new RolloutApplier.Result(state, null) : applier.move(state);
+            if (delay.isEmpty()) {
+                tracker.podsToRetry(state).forEach(pod -> pods.delete(key, pod));
+            }
+            return report(result, decisions, tracker, delay);
         } catch (KubernetesClientException e) {
             if (!Writes.isRefusal(e)) {
                 throw e;
             }
-            var refusal = new Note(
-                    Reason.WORKLOAD_REFUSED,
-                    "The API server refused a change to " + key.ref() + ": " + Writes.describe(e));
-            board.post(key, blocked(all, key, workload.wanted(), _ -> Optional.of(refusal)));
+            postRefusal(
+                    state,
+                    decisions,
+                    new StatusReason(
+                            Reason.WORKLOAD_REFUSED,
+                            "The API server refused a change to " + key.ref() + ": " + Writes.describe(e)));
             return Optional.of(AFTER_REFUSAL);
         }
+    }
 
+    private Optional<Duration> report(
+            RolloutApplier.Result result,
+            List<StoredDecision> decisions,
+            RolloutTracker tracker,
+            Optional<Duration> delay) {
+        WorkloadState state = result.state();
+        Workload workload = state.workload();
         Instant now = clock.instant();
-        Map<String, Progress> progress =
-                watch.judge(outcome.scene(), outcome.soakEnds(), workloads.templateFingerprint(workload), now);
-        boolean moving = !progress.values().stream().allMatch(Progress::complete);
-        progress.putAll(blocked(
-                all,
-                key,
-                workload.wanted(),
-                decision -> Optional.ofNullable(crew.conflicts().get(decision.name()))));
-        board.post(key, progress);
+        Map<String, RolloutProgress> progress = tracker.progress(
+                state,
+                result.soakEnds(),
+                workloads.templateFingerprint(workload),
+                creationFailures.of(workload).orElse(null),
+                now);
+        boolean moving = !progress.values().stream().allMatch(RolloutProgress::complete);
+        for (StoredDecision decision : decisions) {
+            StatusReason conflict = state.products().conflicts().get(decision.name());
+            if (conflict != null) {
+                progress.put(decision.name(), RolloutProgress.refused(state, decision, conflict));
+            } else if (delay.isPresent() && !state.isAssigned(decision.id())) {
+                // There is nothing to tell yet, and reporting it would compete with the decisions that are waited for.
+                progress.computeIfPresent(
+                        decision.name(),
+                        (_, each) -> each.failure() != null || each.status().mayServeForbidden() > 0 ? each : null);
+            }
+        }
+        registry.post(workload.key(), progress, decisions.size());
+        if (!moving && delay.isEmpty() && workload.hasSidecar()) {
+            revisions.cleanUp(workload);
+        }
         return Stream.of(
-                        pause.orElse(null),
-                        outcome.soakEnds() == null ? null : Duration.between(now, outcome.soakEnds()),
+                        delay.orElse(null),
+                        result.soakEnds() == null ? null : Duration.between(now, result.soakEnds()),
                         moving ? WHILE_MOVING : null)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder());
     }
 
-    private Scene observe(Workload workload, Crew crew, Watch watch) {
-        List<AgentPod> observed = pods.observe(workload.key());
-        Optional<Fleet> fleet = fleets.read(workload.key());
-        Optional<Assignment> onTemplate = Injector.assignmentOf(workload);
-        Optional<Assignment> ofFleet = fleet.map(Fleet::assignment);
-        // In a change of strategy, the other one's assignment is what the workload has.
-        Assignment present = (crew.settings().rollout().inPlace()
-                        ? ofFleet.or(() -> onTemplate)
-                        : onTemplate.or(() -> ofFleet))
-                .orElse(null);
-        return new Scene(
-                workload,
-                crew,
-                observed,
-                present,
-                fleet.map(Fleet::stage).orElse(null),
-                crew.goal(present, observed),
-                watch.proven());
-    }
-
-    /** There are no Products, or no workload. */
-    private Optional<Duration> idle(WorkloadKey key, List<Decision> all, @Nullable Workload workload) {
-        pods.forget(key);
-        watches.remove(key);
-        var missing = new Note(Reason.WAITING_FOR_WORKLOAD, key.ref() + " does not exist yet");
-        board.post(key, blocked(all, key, 0, _ -> Optional.of(missing)));
-        Optional<Duration> pause = gathering.pause(key, 0, false);
-        if (pause.isEmpty()) {
-            assigner.withdraw(key, Optional.ofNullable(workload));
-        }
-        return pause;
-    }
-
-    private static Map<String, Progress> blocked(
-            List<Decision> all, WorkloadKey key, int pods, Function<Decision, Optional<Note>> why) {
-        var progress = new HashMap<String, Progress>();
-        all.forEach(decision -> why.apply(decision)
-                .ifPresent(note -> progress.put(decision.name(), Progress.blocked(decision, key.ref(), pods, note))));
-        return progress;
+    private void postRefusal(WorkloadState state, List<StoredDecision> decisions, StatusReason why) {
+        registry.post(
+                state.workload().key(),
+                decisions.stream()
+                        .collect(Collectors.toMap(
+                                StoredDecision::name, decision -> RolloutProgress.refused(state, decision, why))),
+                decisions.size());
     }
 }

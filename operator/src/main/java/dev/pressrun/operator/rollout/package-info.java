@@ -1,4 +1,4 @@
-/** Moves each workload to the editions that its Products have admitted, and says how far it has come. */
+/** The workload controllers. They move pods to the editions that Products have stored, and decide nothing. */
 @NullMarked
 package dev.pressrun.operator.rollout;
 

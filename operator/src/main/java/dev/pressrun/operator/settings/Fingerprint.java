@@ -3,7 +3,7 @@ package dev.pressrun.operator.settings;
 import dev.pressrun.catalog.id.Sha256;
 import java.nio.charset.StandardCharsets;
 
-/** A short name for a text, to notice later that it has changed. */
+/** A short hash of a text. */
 public final class Fingerprint {
     private Fingerprint() {}
 

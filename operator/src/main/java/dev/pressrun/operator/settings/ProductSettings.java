@@ -2,6 +2,8 @@ package dev.pressrun.operator.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.id.Durations;
 import dev.pressrun.catalog.id.ProductId;
@@ -20,7 +22,15 @@ public record ProductSettings(
         boolean paused,
         SharedSettings shared) {
 
+    /** By the identity of the cached object: each is read many times, and never changed. */
+    private static final LoadingCache<Product, ProductSettings> PARSED =
+            Caffeine.newBuilder().weakKeys().build(ProductSettings::parse);
+
     public static ProductSettings of(Product product) {
+        return PARSED.get(product);
+    }
+
+    private static ProductSettings parse(Product product) {
         ProductSpec spec = product.getSpec();
         return new ProductSettings(
                 new ProductId(product.productId()),
@@ -40,7 +50,12 @@ public record ProductSettings(
                         RolloutSettings.of(spec.rollout())));
     }
 
-    public static Duration pollInterval(Product product) {
+    public ProductSettings withCatalog(CatalogSource catalog) {
+        return new ProductSettings(
+                productId, schemaVersion, layout, lazy, followsInventory, paused, shared.withCatalog(catalog));
+    }
+
+    private static Duration pollInterval(Product product) {
         return Durations.parse(requireNonNullElse(product.getSpec().catalog().pollInterval(), "10s"));
     }
 }

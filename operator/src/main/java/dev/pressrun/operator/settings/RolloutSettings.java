@@ -3,6 +3,7 @@ package dev.pressrun.operator.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pressrun.catalog.assignment.Assignment;
+import dev.pressrun.catalog.assignment.ServingPolicy;
 import dev.pressrun.catalog.id.Durations;
 import dev.pressrun.crds.RolloutSpec;
 import java.time.Duration;
@@ -10,12 +11,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 public record RolloutSettings(
-        boolean inPlace, Duration deadline, List<Step> steps, Assignment.@Nullable Reload reload, Duration drain) {
+        boolean inPlace,
+        Duration deadline,
+        List<Step> steps,
+        Assignment.@Nullable Reload reload,
+        Duration drain,
+        Duration takedownDeadline) {
+    static final Duration DEFAULT_TAKEDOWN_DEADLINE = Duration.ofSeconds(ServingPolicy.DEFAULT.takedownSeconds());
 
-    /** {@code amount} counts pods, or with {@code percent} hundredths of the fleet. */
+    /** {@code amount} counts pods, or with {@code percent} hundredths of the replicas. */
     public record Step(int amount, boolean percent, Duration soak) {
-        public int pods(int fleet) {
-            return percent ? Math.max(1, Math.ceilDiv(amount * fleet, 100)) : amount;
+        public int pods(int replicas) {
+            return percent ? Math.max(1, Math.ceilDiv(amount * replicas, 100)) : amount;
         }
     }
 
@@ -29,7 +36,8 @@ public record RolloutSettings(
                         ? List.of()
                         : spec.steps().stream().map(RolloutSettings::step).toList(),
                 reload == null ? null : new Assignment.Reload(reload.port(), reload.path()),
-                Durations.parse(requireNonNullElse(spec.drain(), "5m")));
+                Durations.parse(requireNonNullElse(spec.drain(), "5m")),
+                spec.takedownDeadline() == null ? DEFAULT_TAKEDOWN_DEADLINE : Durations.parse(spec.takedownDeadline()));
     }
 
     private static Step step(RolloutSpec.Step step) {

@@ -20,8 +20,15 @@ public record SharedSettings(
                 .findFirst();
     }
 
+    /** Stored on workloads, so a field counts here only where it differs from what 0.1.0 did. */
     public String fingerprint() {
-        return Fingerprint.of(fields().toString());
+        Map<String, String> fields = fields();
+        fields.remove("rollout.takedownDeadline", RolloutSettings.DEFAULT_TAKEDOWN_DEADLINE.toString());
+        return Fingerprint.of(fields.toString());
+    }
+
+    public SharedSettings withCatalog(CatalogSource other) {
+        return new SharedSettings(other, pollInterval, agent, rollout);
     }
 
     private Map<String, String> fields() {
@@ -44,6 +51,7 @@ public record SharedSettings(
         fields.put("rollout.steps", rollout.steps().toString());
         fields.put("rollout.reload", String.valueOf(rollout.reload()));
         fields.put("rollout.drain", rollout.drain().toString());
+        fields.put("rollout.takedownDeadline", rollout.takedownDeadline().toString());
         return fields;
     }
 }

@@ -1,4 +1,4 @@
-/** The reconcilers of Product and Edition: they record verdicts, write statuses and keep the Track Editions. */
+/** What the statuses of Products and Editions have in common. */
 @NullMarked
 package dev.pressrun.operator.status;
 

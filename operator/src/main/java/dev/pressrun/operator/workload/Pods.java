@@ -4,12 +4,14 @@ import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Assignments;
 import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.crds.Api;
-import dev.pressrun.operator.cluster.Cluster;
-import dev.pressrun.operator.cluster.WorkloadKey;
-import dev.pressrun.operator.cluster.Writes;
+import dev.pressrun.operator.kube.ClusterCache;
+import dev.pressrun.operator.kube.WorkloadKey;
+import dev.pressrun.operator.kube.Writes;
+import dev.pressrun.operator.settings.Fingerprint;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,29 +23,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Observes a workload's pods, listening to the agents that have something to tell, and annotates them. */
+/** Observes and annotates a workload's pods. Only agents that may have news are polled. */
 @Singleton
 public final class Pods {
     private static final Duration SWITCHING = Duration.ofMillis(100);
     private static final Duration STARTING = Duration.ofSeconds(1);
     private static final Duration LAZY = Duration.ofSeconds(10);
     private static final Duration ESTABLISHED = Duration.ofSeconds(10);
-    private static final Set<String> USUAL_WAITS = Set.of("PodInitializing", "ContainerCreating");
 
-    private final Cluster cluster;
-    private final AgentReports reports;
+    private final ClusterCache cluster;
+    private final AgentStatusPoller reports;
     private final Writes writes;
     private final Clock clock;
 
-    Pods(Cluster cluster, AgentReports reports, Writes writes, Clock clock) {
+    Pods(ClusterCache cluster, AgentStatusPoller reports, Writes writes, Clock clock) {
         this.cluster = cluster;
         this.reports = reports;
         this.writes = writes;
@@ -53,23 +52,23 @@ public final class Pods {
     /** The pods that may be answering requests now or later, by name. */
     public List<AgentPod> observe(WorkloadKey workload) {
         var pods = new ArrayList<AgentPod>();
-        var listening = new HashMap<String, AgentReports.Listening>();
+        var schedules = new HashMap<String, AgentStatusPoller.Schedule>();
         for (Pod pod : cluster.podsOf(workload)) {
             if (!isOver(pod)) {
                 AgentPod view = view(workload, pod);
                 pods.add(view);
-                AgentReports.address(pod)
+                AgentStatusPoller.address(pod)
                         .ifPresent(address ->
-                                listening.put(view.uid(), new AgentReports.Listening(address, interval(view))));
+                                schedules.put(view.uid(), new AgentStatusPoller.Schedule(address, interval(view))));
             }
         }
-        reports.listen(workload, listening);
+        reports.schedule(workload, schedules);
         pods.sort(Comparator.comparing(AgentPod::name));
         return pods;
     }
 
     public void forget(WorkloadKey workload) {
-        reports.listen(workload, Map.of());
+        reports.schedule(workload, Map.of());
     }
 
     /** Sends all the annotations at once, so that the pods switch together. */
@@ -92,9 +91,16 @@ public final class Pods {
     }
 
     private void assign(WorkloadKey workload, String name, String text) {
-        cluster.pods()
-                .get(workload.namespace(), name)
-                .ifPresent(pod -> cluster.pods().remember(writes.annotate(pod, Map.of(Api.ASSIGNMENT, text))));
+        try {
+            cluster.pods()
+                    .get(workload.namespace(), name)
+                    .ifPresent(pod -> cluster.pods().written(pod, writes.annotate(pod, Map.of(Api.ASSIGNMENT, text))));
+        } catch (KubernetesClientException e) {
+            // A pod that has just gone needs no assignment, and its deletion triggers another reconcile.
+            if (e.getCode() != 404) {
+                throw e;
+            }
+        }
     }
 
     public void delete(WorkloadKey workload, AgentPod pod) {
@@ -118,19 +124,25 @@ public final class Pods {
                 meta.getName(),
                 meta.getUid(),
                 meta.getLabels().get("pod-template-generation"),
-                Sidecar.IN_PLACE.equals(meta.getAnnotations().get(Sidecar.STRATEGY)),
+                SidecarTemplate.IN_PLACE.equals(meta.getAnnotations().get(SidecarTemplate.STRATEGY)),
                 new AgentPod.Health(
                         isReady(pod),
                         isReady(pod) && readinessSince(pod).plus(ESTABLISHED).isBefore(clock.instant()),
                         pod.isMarkedForDeletion(),
+                        serverFingerprint(pod),
+                        !servers.isEmpty()
+                                && servers.stream()
+                                        .allMatch(server -> server.getRestartCount() > 0
+                                                || (server.getState() != null
+                                                        && server.getState().getRunning() != null)),
                         !servers.isEmpty() && servers.stream().allMatch(ContainerStatus::getReady),
                         servers.stream()
                                 .mapToInt(ContainerStatus::getRestartCount)
                                 .sum(),
-                        trouble(pod).orElse(null)),
-                text.flatMap(AssignmentTexts::decode).orElse(null),
-                text.map(Assignments::revision).orElse(null),
-                reports.heard(workload, meta.getUid()).orElse(null));
+                        PodTroubles.of(pod).orElse(null)),
+                text.flatMap(AssignmentCache::decode).orElse(null),
+                text.map(AssignmentCache::revision).orElse(null),
+                reports.lastReport(workload, meta.getUid()).orElse(null));
     }
 
     public static boolean hasEnded(Pod pod) {
@@ -144,7 +156,7 @@ public final class Pods {
     }
 
     /** When the pod last turned ready or unready. */
-    static Instant readinessSince(Pod pod) {
+    public static Instant readinessSince(Pod pod) {
         return Instant.parse(pod.getStatus().getConditions().stream()
                 .filter(condition -> condition.getType().equals("Ready"))
                 .map(condition -> condition.getLastTransitionTime())
@@ -153,22 +165,15 @@ public final class Pods {
                 .orElse(pod.getMetadata().getCreationTimestamp()));
     }
 
-    private static Optional<String> trouble(Pod pod) {
-        return Stream.concat(
-                        pod.getStatus().getConditions().stream()
-                                .filter(c -> c.getType().equals("PodScheduled")
-                                        && c.getStatus().equals("False"))
-                                .map(c -> "it cannot be scheduled: " + c.getMessage()),
-                        Stream.concat(
-                                        pod.getStatus().getInitContainerStatuses().stream(),
-                                        pod.getStatus().getContainerStatuses().stream())
-                                .filter(c ->
-                                        c.getState() != null && c.getState().getWaiting() != null)
-                                .filter(c -> !USUAL_WAITS.contains(
-                                        String.valueOf(c.getState().getWaiting().getReason())))
-                                .map(c -> "container " + c.getName() + " is in "
-                                        + c.getState().getWaiting().getReason()))
-                .findFirst();
+    private static String serverFingerprint(Pod pod) {
+        return Fingerprint.of(pod.getSpec().getContainers().stream()
+                .map(each -> each.getImage()
+                        + each.getCommand()
+                        + each.getArgs()
+                        + each.getEnv()
+                        + each.getResources()
+                        + each.getReadinessProbe())
+                .collect(Collectors.joining("\n")));
     }
 
     /** How often to ask the agent; null when it has nothing new to tell. */
@@ -183,6 +188,10 @@ public final class Pods {
         if (report == null || !report.settled() || report.editions().stream().anyMatch(Pods::isBusy)) {
             return pod.inPlace() ? SWITCHING : STARTING;
         }
+        if (!report.mayServeForbidden().isEmpty()
+                || report.editions().stream().anyMatch(e -> e.phase() == Report.Phase.REFUSED)) {
+            return STARTING;
+        }
         // A lazy file can still fail its check.
         return report.editions().stream()
                         .anyMatch(e -> e.phase() == Report.Phase.SERVING
@@ -193,8 +202,8 @@ public final class Pods {
 
     private static boolean isBusy(Report.Edition edition) {
         return switch (edition.phase()) {
-            case PULLING, WAITING, CHECKING, REFUSED -> true;
-            case VERIFIED, SERVING, DRAINING, FAILED -> false;
+            case PULLING, WAITING, CHECKING -> true;
+            case REFUSED, VERIFIED, SERVING, DRAINING, FAILED -> false;
         };
     }
 }

@@ -2,13 +2,13 @@ package dev.pressrun.operator.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Reason;
-import dev.pressrun.operator.cluster.WorkloadKey;
-import dev.pressrun.operator.target.Note;
+import dev.pressrun.operator.kube.WorkloadKey;
+import dev.pressrun.operator.status.StatusReason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetStatus;
@@ -117,11 +117,11 @@ public record Workload(
         return existing - count(set.getStatus().getUpdatedNumberScheduled()) > outdated;
     }
 
-    static boolean isOnDelete(StatefulSet set) {
+    public static boolean isOnDelete(StatefulSet set) {
         return "OnDelete".equals(set.getSpec().getUpdateStrategy().getType());
     }
 
-    static int partition(StatefulSet set) {
+    public static int partition(StatefulSet set) {
         var rolling = set.getSpec().getUpdateStrategy().getRollingUpdate();
         return rolling == null ? 0 : count(rolling.getPartition());
     }
@@ -135,7 +135,7 @@ public record Workload(
     }
 
     public boolean hasSidecar() {
-        return template.getSpec().getInitContainers().stream().anyMatch(Sidecar::isAgent);
+        return template.getSpec().getInitContainers().stream().anyMatch(SidecarTemplate::isAgent);
     }
 
     Optional<Volume> volume(String name) {
@@ -145,34 +145,45 @@ public record Workload(
     }
 
     /** Why the sidecar cannot be added, if it cannot. */
-    public Optional<Note> obstacle(int agentPort) {
+    public Optional<StatusReason> obstacle(int agentPort) {
         boolean claimed = resource instanceof StatefulSet set
                 && set.getSpec().getVolumeClaimTemplates().stream()
                         .anyMatch(claim -> claim.getMetadata().getName().equals(Api.EDITIONS_VOLUME));
         if (!claimed && volume(Api.EDITIONS_VOLUME).isEmpty()) {
-            return Optional.of(new Note(
+            return Optional.of(new StatusReason(
                     Reason.NO_EDITIONS_VOLUME,
                     key.ref() + " has no volume named \"editions\"; add one and mount it in your server"));
         }
         return Stream.concat(
                         template.getSpec().getInitContainers().stream(), template.getSpec().getContainers().stream())
-                .filter(container -> !Sidecar.isAgent(container)
+                .filter(container -> !SidecarTemplate.isAgent(container)
                         && container.getPorts().stream().anyMatch(port -> port.getContainerPort() == agentPort))
                 .findFirst()
-                .map(container -> new Note(
+                .map(container -> new StatusReason(
                         Reason.CONFLICT,
                         "Container " + container.getName() + " of " + key.ref() + " uses port " + agentPort
                                 + "; give the sidecar another in spec.agent.port"));
     }
 
-    /** A copy of the pod template without our parts. */
-    PodTemplateSpec ownTemplate() {
-        PodTemplateSpec own = new PodTemplateSpecBuilder(template).build();
-        own.getMetadata().getLabels().remove(Api.AGENT_LABEL);
-        own.getMetadata().getAnnotations().keySet().removeAll(Sidecar.TEMPLATE_ANNOTATIONS);
-        own.getSpec().getInitContainers().removeIf(Sidecar::isAgent);
-        own.getSpec().getVolumes().removeIf(volume -> Sidecar.VOLUMES.contains(volume.getName()));
-        return own;
+    /** The assignment on the pod template, which only Restart puts there. */
+    public Optional<Assignment> assignment() {
+        return AssignmentCache.annotated(template.getMetadata());
+    }
+
+    /** Whether every pod that it has is on the present template. */
+    public boolean isRolledOut() {
+        int updated = switch (resource) {
+            case Deployment deployment ->
+                deployment.getStatus() == null
+                        ? 0
+                        : count(deployment.getStatus().getUpdatedReplicas());
+            case StatefulSet set ->
+                set.getStatus() == null ? 0 : count(set.getStatus().getUpdatedReplicas());
+            case DaemonSet set ->
+                set.getStatus() == null ? 0 : count(set.getStatus().getUpdatedNumberScheduled());
+            default -> 0;
+        };
+        return observed && updated == wanted && existing == wanted;
     }
 
     private static boolean isObserved(HasMetadata resource, @Nullable Long generation) {

@@ -1,29 +1,31 @@
 package dev.pressrun.operator.workload;
 
-import dev.pressrun.operator.cluster.Cluster;
-import dev.pressrun.operator.cluster.FromSpec;
-import dev.pressrun.operator.cluster.WorkloadKey;
-import dev.pressrun.operator.cluster.Writes;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pressrun.operator.kube.ClusterCache;
+import dev.pressrun.operator.kube.WorkloadKey;
+import dev.pressrun.operator.kube.Writes;
 import dev.pressrun.operator.settings.Fingerprint;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Optional;
 
 /** Finds workloads of any kind in the cache. */
 @Singleton
 public final class Workloads {
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Writes writes;
-    private final FromSpec<String> fingerprints;
 
-    Workloads(Cluster cluster, Writes writes) {
+    /** By the identity of the cached object. */
+    private final Cache<HasMetadata, String> fingerprints =
+            Caffeine.newBuilder().weakKeys().build();
+
+    Workloads(ClusterCache cluster, Writes writes) {
         this.cluster = cluster;
         this.writes = writes;
-        fingerprints = new FromSpec<>(List.of(cluster.deployments(), cluster.statefulSets(), cluster.daemonSets()));
     }
 
     /** Empty too for one that is being deleted. */
@@ -39,18 +41,20 @@ public final class Workloads {
 
     /** Changes when the user changes the pod template, and not when we do. */
     public String templateFingerprint(Workload workload) {
-        return fingerprints.of(
+        return fingerprints.get(
                 workload.resource(),
-                () -> Fingerprint.of(writes.tree(workload.ownTemplate()).toString()));
+                _ -> Fingerprint.of(writes.tree(SidecarTemplate.withoutOurParts(workload.template()))
+                        .toString()));
     }
 
-    Workload afterWrite(WorkloadKey key, HasMetadata written) {
-        switch (written) {
-            case Deployment deployment -> cluster.deployments().remember(deployment);
-            case StatefulSet set -> cluster.statefulSets().remember(set);
-            default -> cluster.daemonSets().remember((DaemonSet) written);
+    /** Caches the result of a write, and returns it. */
+    public Workload afterWrite(Workload before, HasMetadata written) {
+        switch (before.resource()) {
+            case Deployment deployment -> cluster.deployments().written(deployment, (Deployment) written);
+            case StatefulSet set -> cluster.statefulSets().written(set, (StatefulSet) written);
+            default -> cluster.daemonSets().written((DaemonSet) before.resource(), (DaemonSet) written);
         }
-        return view(key, written);
+        return view(before.key(), written);
     }
 
     private static Workload view(WorkloadKey key, HasMetadata resource) {

@@ -20,10 +20,7 @@ class MetricsTest {
 
     private final MeterRegistry registry = new SimpleMeterRegistry();
     private final InstantSource clock = InstantSource.fixed(NOW);
-    private final Counters counters = new Counters(
-            registry,
-            (_, id) -> Optional.of(NOW.minusSeconds(12)).filter(_ -> id.value().equals("live")),
-            clock);
+    private final Counters counters = new Counters(registry, clock);
 
     @Test
     void sevenThousandProductsAddNoSeries() {
@@ -35,15 +32,18 @@ class MetricsTest {
             products.add(product("""
                     {'conditions': [{'type': '%s', 'status': 'True'}, {'type': 'Pruned', 'status': 'False'}],
                      'failures': [{'editionId': 'e%d', 'reason': 'CheckFailed'}],
+                     'decision': {'hold': 'Paused'}, 'workloads': [{'mayServeForbidden': 2}],
                      'prune': {'nextRunTime': '2026-10-01T08:30:00Z'}}
                     """.formatted(i < 3 ? "Stalled" : "Ready", i)));
-            counters.changed(ProductStatus.UNOBSERVED, products.getLast());
+            counters.changed(ProductStatus.UNOBSERVED, products.getLast().getStatus(), _ -> Optional.empty());
         }
 
         assertThat(registry.getMeters()).hasSize(meters);
         assertThat(gauge("pressrun.products", "state", "stalled")).isEqualTo(3);
         assertThat(gauge("pressrun.products", "state", "ready")).isEqualTo(6997);
         assertThat(gauge("pressrun.conditions.false", "condition", "Pruned")).isEqualTo(7000);
+        assertThat(gauge("pressrun.products.held", "hold", "paused")).isEqualTo(7000);
+        assertThat(gauge("pressrun.products.serving.forbidden")).isEqualTo(7000);
         assertThat(gauge("pressrun.inventory.age.seconds")).isEqualTo(40);
         assertThat(gauge("pressrun.prune.overdue.seconds")).isEqualTo(12);
         assertThat(counter("pressrun.edition.failures", "reason", "CheckFailed"))
@@ -77,7 +77,10 @@ class MetricsTest {
     }
 
     private void change(String before, String after) {
-        counters.changed(product(before).getStatus(), product(after));
+        counters.changed(
+                product(before).getStatus(),
+                product(after).getStatus(),
+                id -> Optional.of(NOW.minusSeconds(12)).filter(_ -> id.value().equals("live")));
     }
 
     private static Product product(String status) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.ProductSpec;
 import dev.pressrun.crds.WorkloadRef;
-import dev.pressrun.operator.cluster.WorkloadKey;
+import dev.pressrun.operator.kube.WorkloadKey;
 import dev.pressrun.operator.settings.Fingerprint;
 import dev.pressrun.operator.settings.ProductSettings;
 import dev.pressrun.operator.settings.SampleConfig;
@@ -60,14 +60,16 @@ class StoredFingerprintsTest {
     @Test
     void sidecarsKeepTheirFingerprints() {
         assertThat(Stream.of(PLAIN, EVERY_FIELD)
-                        .map(spec -> new Sidecar(workload(), settings(spec), SampleConfig.DEFAULT).annotations())
+                        .map(spec ->
+                                new SidecarTemplate(workload(), settings(spec), SampleConfig.DEFAULT).annotations())
                         .map(annotations -> annotations.get("pressrun.dev/sidecar")))
                 .containsExactly("f95f10b3fdbf", "2db706a0c28a");
     }
 
     @Test
     void templateKeepsItsFingerprint() {
-        assertThat(Fingerprint.of(YAML.convertValue(workload().ownTemplate(), JsonNode.class)
+        assertThat(Fingerprint.of(YAML.convertValue(
+                                SidecarTemplate.withoutOurParts(workload().template()), JsonNode.class)
                         .toString()))
                 .isEqualTo("96f1deb99068");
     }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Reason;
 import dev.pressrun.crds.WorkloadRef;
-import dev.pressrun.operator.cluster.WorkloadKey;
-import dev.pressrun.operator.target.Note;
+import dev.pressrun.operator.kube.WorkloadKey;
+import dev.pressrun.operator.status.StatusReason;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -35,7 +35,7 @@ class WorkloadTest {
                 Workload.of(new WorkloadKey("stats", new WorkloadRef(WorkloadRef.Kind.DEPLOYMENT, "api")), injected);
 
         assertThat(workload.obstacle(8737)).isEmpty();
-        assertThat(workload.obstacle(8000)).map(Note::reason).hasValue(Reason.CONFLICT);
+        assertThat(workload.obstacle(8000)).map(StatusReason::reason).hasValue(Reason.CONFLICT);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -47,7 +47,7 @@ class WorkloadTest {
         "the old pods have the sidecar too,               0, 1 1 2, false",
         "no new pod could be created,                     0, 1 1,   false"
     })
-    void daemonSetGivesAwayUncachedPodsInASurge(String scene, int updatedNodes, String generations, boolean expected) {
+    void daemonSetGivesAwayUncachedPodsInASurge(String state, int updatedNodes, String generations, boolean expected) {
         DaemonSet set = new KubernetesSerialization().unmarshal("""
                 apiVersion: apps/v1
                 kind: DaemonSet
@@ -55,13 +55,13 @@ class WorkloadTest {
                 spec: {template: {}, updateStrategy: {type: RollingUpdate}}
                 status: {observedGeneration: 2, currentNumberScheduled: 2, updatedNumberScheduled: %s}
                 """.formatted(updatedNodes), DaemonSet.class);
-        var health = new AgentPod.Health(true, true, false, true, 0, null);
+        var health = new AgentPod.Health(true, true, false, "server", true, true, 0, null);
         List<AgentPod> cached = Stream.of(generations.split(" "))
                 .map(generation -> new AgentPod("pod", "uid", generation, false, health, null, null, null))
                 .toList();
 
         var workload = Workload.of(new WorkloadKey("stats", new WorkloadRef(WorkloadRef.Kind.DAEMON_SET, "api")), set);
 
-        assertThat(workload.mayHavePodsBesides(cached)).as(scene).isEqualTo(expected);
+        assertThat(workload.mayHavePodsBesides(cached)).as(state).isEqualTo(expected);
     }
 }

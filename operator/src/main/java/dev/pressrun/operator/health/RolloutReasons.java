@@ -1,0 +1,78 @@
+package dev.pressrun.operator.health;
+
+import dev.pressrun.crds.Api;
+import dev.pressrun.crds.Reason;
+import dev.pressrun.crds.WorkloadRef;
+import dev.pressrun.crds.WorkloadStatus;
+import dev.pressrun.operator.decision.StoredDecision;
+import dev.pressrun.operator.selection.EditionRef;
+import dev.pressrun.operator.status.StatusReason;
+import dev.pressrun.operator.workload.WorkloadState;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a Product's progress on one workload into a reason and a message. */
+final class RolloutReasons {
+    private RolloutReasons() {}
+
+    /** Whether the Product's pause holds a rollout that has begun. */
+    static boolean isPaused(WorkloadState state, StoredDecision member) {
+        return member.settings().paused()
+                && (state.products().settings().rollout().inPlace()
+                        ? state.present() != null && !state.isAssigned(member.id())
+                        : state.workload().annotation(Api.PAUSED).isPresent());
+    }
+
+    /** For a complete rollout. No edition is in doubt, but a server may be on other files than current.json names. */
+    static Optional<StatusReason> failedReload(WorkloadState state) {
+        return state.staying().stream()
+                .flatMap(pod -> pod
+                        .reloadFailure()
+                        .map(why -> new StatusReason(
+                                Reason.ROLLOUT_STUCK, "In pod " + pod.name() + ", " + why + "; delete the pod"))
+                        .stream())
+                .findFirst();
+    }
+
+    static StatusReason underWay(
+            WorkloadState state,
+            StoredDecision member,
+            RolloutProgress progress,
+            @Nullable Instant soakEnds,
+            boolean stuck) {
+        WorkloadRef workload = state.workload().key().ref();
+        EditionRef target = member.target();
+        if (isPaused(state, member)) {
+            return new StatusReason(
+                    Reason.PAUSED,
+                    "The rollout of edition " + target + " holds at its step, because spec.rollout.paused is set");
+        }
+        if (state.workload().heldBy() != null) {
+            return new StatusReason(
+                    Reason.WORKLOAD_PAUSED,
+                    workload + " is not replacing its pods: " + state.workload().heldBy());
+        }
+        if (stuck) {
+            return new StatusReason(
+                    Reason.ROLLOUT_STUCK,
+                    Obstacles.noProgress(state) + "; "
+                            + Objects.requireNonNullElseGet(
+                                    progress.obstacle(), () -> Obstacles.unexplained(state, member.id(), target)));
+        }
+        if (soakEnds != null && state.stage() != null) {
+            return new StatusReason(
+                    Reason.SOAKING,
+                    "Step " + (state.stage().step() + 1) + " of edition " + target + " soaks on " + workload + " until "
+                            + soakEnds.truncatedTo(ChronoUnit.SECONDS));
+        }
+        WorkloadStatus status = progress.status();
+        String what = target == null
+                ? "Taking the product off " + workload
+                : status.updated() + " of " + status.pods() + " pods of " + workload + " serve edition " + target;
+        return new StatusReason(
+                Reason.ROLLING_OUT, progress.obstacle() == null ? what : what + "; " + progress.obstacle());
+    }
+}

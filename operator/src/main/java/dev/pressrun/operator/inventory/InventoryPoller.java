@@ -1,0 +1,293 @@
+package dev.pressrun.operator.inventory;
+
+import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.inventory.InventoryFollower;
+import dev.pressrun.catalog.inventory.InventoryReader;
+import dev.pressrun.catalog.inventory.Leaf;
+import dev.pressrun.catalog.inventory.State;
+import dev.pressrun.catalog.store.Store;
+import dev.pressrun.catalog.store.StoreException;
+import dev.pressrun.crds.Api;
+import dev.pressrun.crds.Decision;
+import dev.pressrun.crds.Product;
+import dev.pressrun.crds.Reason;
+import dev.pressrun.operator.kube.ClusterCache;
+import dev.pressrun.operator.kube.ReconcileTriggers;
+import dev.pressrun.operator.selection.ProductInventory;
+import dev.pressrun.operator.settings.CatalogSource;
+import dev.pressrun.operator.settings.ProductSettings;
+import dev.pressrun.operator.status.StatusReason;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Polls one catalog on a thread of its own, so that a bucket that hangs delays no other. It publishes each Inventory
+ * version whole, and triggers only the Products whose leaf has changed.
+ */
+final class InventoryPoller {
+    private static final Logger LOG = LoggerFactory.getLogger(InventoryPoller.class);
+
+    /** A missing Secret usually arrives moments later, and looking for it costs the bucket nothing. */
+    private static final Duration SECRET_RETRY = Duration.ofSeconds(3);
+
+    /** Products that are applied together are read together. */
+    private static final Duration BATCH_DELAY = Duration.ofMillis(100);
+
+    /** Each suggestion compares an id with all others, and with the wrong catalog every id is unknown. */
+    private static final int MOST_SUGGESTIONS = 100;
+
+    private final CatalogSource source;
+    private final CatalogConnection connection;
+    private final ClusterCache cluster;
+    private final ReconcileTriggers triggers;
+    private final Clock clock;
+    private final Semaphore pollRequests = new Semaphore(0);
+
+    /** What each Product, by name, asked of the last poll. */
+    private volatile Map<String, Request> requests = Map.of();
+
+    private volatile Snapshot snapshot = new Snapshot(null, null, Map.of());
+    private volatile Instant lastRead;
+    private @Nullable StatusReason problem;
+
+    /** A change to any of these is a reason to poll at once. */
+    private record Request(
+            ProductId product, Duration interval, @Nullable String refresh) {
+        static Request of(Product product) {
+            ProductSettings settings = ProductSettings.of(product);
+            return new Request(
+                    settings.productId(),
+                    settings.shared().pollInterval(),
+                    product.getMetadata().getAnnotations().get(Api.REFRESH));
+        }
+    }
+
+    /** {@code follower} and {@code head} are null until a root has been read. */
+    private record Snapshot(
+            @Nullable InventoryFollower follower,
+            InventoryFollower.@Nullable Head head,
+            Map<ProductId, PollResult> results) {
+        /** What was known of a product stays known when it cannot be read again. */
+        PollResult failed(ProductId product, StatusReason why) {
+            PollResult known = results.get(product);
+            return known == null ? PollResult.unread(why) : known.withProblem(why);
+        }
+    }
+
+    InventoryPoller(
+            CatalogSource source,
+            CatalogConnection connection,
+            ClusterCache cluster,
+            ReconcileTriggers triggers,
+            Clock clock) {
+        this.source = source;
+        this.connection = connection;
+        this.cluster = cluster;
+        this.triggers = triggers;
+        this.clock = clock;
+        lastRead = clock.instant();
+    }
+
+    Optional<PollResult> result(Product product) {
+        Request request = Request.of(product);
+        if (!requests.isEmpty()
+                && !request.equals(requests.get(product.getMetadata().getName()))) {
+            pollRequests.release();
+        }
+        Snapshot now = snapshot;
+        InventoryFollower.Head head = now.head();
+        return Optional.ofNullable(now.results().get(request.product()))
+                .map(result -> head == null || result.inventory() == null
+                        ? result
+                        : new PollResult(
+                                result.inventory()
+                                        .withTombstones(edition -> head.root().retiredAt(request.product(), edition)),
+                                result.version(),
+                                result.problem(),
+                                result.nearId()));
+    }
+
+    Store store() throws StoreException {
+        return connection.store().orElseThrow(this::notOpen);
+    }
+
+    Optional<State> stateBeforeRetirement(ProductId product, EditionId edition) throws IOException {
+        Snapshot now = snapshot;
+        if (now.follower() == null || now.head() == null) {
+            throw notOpen();
+        }
+        return now.follower().stateBeforeRetirement(now.head().root(), product, edition);
+    }
+
+    Instant lastRead() {
+        return lastRead;
+    }
+
+    /** Polls until no Product is left on the catalog. */
+    void run() throws InterruptedException {
+        try (connection) {
+            while (collectRequests()) {
+                publish(read(requests.values().stream().map(Request::product).collect(Collectors.toSet())));
+                if (pollRequests.tryAcquire(pause().toMillis(), TimeUnit.MILLISECONDS)) {
+                    Thread.sleep(BATCH_DELAY);
+                    pollRequests.drainPermits();
+                }
+            }
+        }
+    }
+
+    private boolean collectRequests() {
+        requests = cluster.productsOn(source).stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        product -> product.getMetadata().getName(), Request::of));
+        return !requests.isEmpty();
+    }
+
+    private Duration pause() {
+        Duration interval = Collections.min(
+                requests.values().stream().map(Request::interval).toList());
+        return problem != null && problem.reason() == Reason.WAITING_FOR_SECRET
+                ? Collections.min(List.of(interval, SECRET_RETRY))
+                : interval;
+    }
+
+    private Snapshot read(Set<ProductId> wanted) {
+        Snapshot before = snapshot;
+        StatusReason failure;
+        try {
+            InventoryFollower follower = connection.follower();
+            InventoryFollower.Head head = follower.poll();
+            Snapshot next =
+                    isCurrent(before, head, wanted) ? before : new Snapshot(follower, head, readLeaves(head, wanted));
+            problem = null;
+            if (!head.newestLost()) {
+                lastRead = clock.instant();
+            }
+            return next;
+        } catch (IOException e) {
+            failure = AccessException.explain(e);
+        } catch (RuntimeException e) {
+            LOG.error("{}: reading the Inventory failed", source.location().url(), e);
+            failure = new StatusReason(
+                    Reason.INVENTORY_INVALID, "Reading the Inventory failed unexpectedly; see the operator's log");
+        }
+        connection.expireKeys();
+        // One outage has many wordings. Keeping the first spares a status write for each Product at each poll.
+        StatusReason shown =
+                problem != null && problem.reason() == Reason.BUCKET_UNREACHABLE && failure.reason() == problem.reason()
+                        ? problem
+                        : failure;
+        problem = shown;
+        return new Snapshot(
+                before.follower(),
+                before.head(),
+                wanted.stream().collect(Collectors.toMap(id -> id, id -> before.failed(id, shown))));
+    }
+
+    private static boolean isCurrent(Snapshot known, InventoryFollower.Head head, Set<ProductId> wanted) {
+        return known.head() != null
+                && known.head().reader().equals(head.reader())
+                && known.head().root().sha256().equals(head.root().sha256())
+                && !head.newestLost()
+                && known.results().keySet().equals(wanted)
+                && known.results().values().stream().allMatch(result -> result.problem() == null);
+    }
+
+    private Map<ProductId, PollResult> readLeaves(InventoryFollower.Head head, Set<ProductId> wanted)
+            throws IOException {
+        Snapshot before = snapshot;
+        var inventories = new TreeMap<ProductId, ProductInventory>();
+        wanted.forEach(id -> unchanged(before, head, id).ifPresent(known -> inventories.put(id, known)));
+        List<ProductId> changed =
+                wanted.stream().filter(id -> !inventories.containsKey(id)).toList();
+        InventoryReader.Leaves leaves = head.reader()
+                .leaves(head.root(), changed.stream().map(ProductId::value).toList());
+        var results = new HashMap<ProductId, PollResult>();
+        for (ProductId id : changed) {
+            IOException failure = leaves.unreadable().get(id.value());
+            Leaf leaf = leaves.read().get(id.value());
+            // Half a release would be rolled out on its own, so an outage keeps the whole of it back.
+            if (failure instanceof StoreException store && store.kind() == StoreException.Kind.UNREACHABLE) {
+                throw failure;
+            } else if (failure != null) {
+                results.put(id, before.failed(id, AccessException.explain(failure)));
+            } else {
+                inventories.put(id, leaf == null ? ProductInventory.EMPTY : ProductInventory.of(leaf));
+            }
+        }
+        StatusReason damage = head.newestLost() ? newestLost(head) : null;
+        int suggestions = 0;
+        for (Map.Entry<ProductId, ProductInventory> entry : inventories.entrySet()) {
+            boolean suggest = entry.getValue().released().isEmpty() && suggestions++ < MOST_SUGGESTIONS;
+            String nearId = suggest ? NearIds.find(entry.getKey(), head).orElse(null) : null;
+            results.put(entry.getKey(), new PollResult(entry.getValue(), head.version(), damage, nearId));
+        }
+        return results;
+    }
+
+    private static Optional<ProductInventory> unchanged(Snapshot before, InventoryFollower.Head head, ProductId id) {
+        InventoryFollower.Head earlier = before.head();
+        return Optional.ofNullable(before.results().get(id))
+                .filter(known -> earlier != null
+                        && earlier.version().equals(known.version())
+                        && earlier.root().leafHash(id).equals(head.root().leafHash(id)))
+                .map(PollResult::inventory);
+    }
+
+    private static StatusReason newestLost(InventoryFollower.Head head) {
+        return new StatusReason(
+                Reason.INVENTORY_INVALID,
+                "The newest Inventory version is damaged or gone, so version "
+                        + head.version().seq() + " may be out of date"
+                        + head.damage().stream()
+                                .findFirst()
+                                .map(what -> ": " + what)
+                                .orElse(""));
+    }
+
+    private void publish(Snapshot next) {
+        Map<ProductId, PollResult> before = snapshot.results();
+        snapshot = next;
+        for (Product product : cluster.productsOn(source)) {
+            ProductId id = ProductSettings.of(product).productId();
+            PollResult now = next.results().get(id);
+            if (now == null) {
+                // It came during the poll.
+                pollRequests.release();
+            } else if (!now.saysTheSameAs(before.get(id)) || isAheadOf(product, before.get(id))) {
+                triggers.reconcile(product);
+            }
+        }
+    }
+
+    /** Such a Product is held until the Inventory reaches its stored version again, even with the same leaf. */
+    private static boolean isAheadOf(Product product, @Nullable PollResult result) {
+        Decision decision = product.getStatus().decision();
+        return decision != null
+                && decision.inventory() != null
+                && result != null
+                && result.version() != null
+                && result.version().seq() < decision.inventory().seq();
+    }
+
+    private StoreException notOpen() {
+        return new StoreException(
+                StoreException.Kind.UNREACHABLE, source.location().url() + " is not open yet");
+    }
+}

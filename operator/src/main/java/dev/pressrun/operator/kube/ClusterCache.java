@@ -1,0 +1,140 @@
+package dev.pressrun.operator.kube;
+
+import dev.pressrun.crds.Api;
+import dev.pressrun.crds.Edition;
+import dev.pressrun.crds.Product;
+import dev.pressrun.operator.settings.CatalogSource;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Everything that the controllers read from the cluster. Each kind is watched once. Of pods, ConfigMaps and Jobs only
+ * those with our labels are cached, and no Secret is.
+ */
+@Singleton
+public final class ClusterCache {
+    private static final String BY_WORKLOAD = "workload";
+    private static final String BY_CATALOG = "catalog";
+    private static final String BY_PRODUCT = "product";
+
+    private final ResourceCache<Product> products = new ResourceCache<>(
+            Product.class,
+            Map.of(
+                    BY_WORKLOAD, product -> texts(WorkloadKey.targetsOf(product)),
+                    BY_CATALOG, product -> List.of(CatalogSource.of(product).toString())));
+    private final ResourceCache<Edition> editions = new ResourceCache<>(
+            Edition.class,
+            Map.of(
+                    BY_PRODUCT,
+                    edition -> List.of(edition.getMetadata().getNamespace() + "/"
+                            + edition.getSpec().product())));
+    private final ResourceCache<Deployment> deployments = new ResourceCache<>(Deployment.class, Map.of());
+    private final ResourceCache<StatefulSet> statefulSets = new ResourceCache<>(StatefulSet.class, Map.of());
+    private final ResourceCache<DaemonSet> daemonSets = new ResourceCache<>(DaemonSet.class, Map.of());
+    private final ResourceCache<Pod> pods = new ResourceCache<>(
+            Pod.class,
+            Map.of(BY_WORKLOAD, pod -> texts(WorkloadKey.ownerOf(pod).stream().toList())));
+    private final ResourceCache<ConfigMap> configMaps = new ResourceCache<>(ConfigMap.class, Map.of());
+    private final ResourceCache<Job> pruneJobs = new ResourceCache<>(Job.class, Map.of());
+    private final ResourceCache<Pod> prunePods = new ResourceCache<>(Pod.class, Map.of());
+
+    /** The informers of the kinds that have no controller. One controller must register them. */
+    public <P extends HasMetadata> List<EventSource<?, P>> bindSecondaries(EventSourceContext<P> context) {
+        return List.of(
+                pods.bindToLabel(Api.AGENT_LABEL, "true", context),
+                configMaps.bindToLabel(Api.MANAGED_BY, Api.FIELD_MANAGER, context),
+                pruneJobs.bindToLabel(Api.PRUNE_LABEL, "true", context),
+                prunePods.bindToLabel(Api.PRUNE_LABEL, "true", context));
+    }
+
+    /** If not, a cache may be any distance behind. */
+    public boolean isWatching() {
+        return Stream.of(
+                        products,
+                        editions,
+                        deployments,
+                        statefulSets,
+                        daemonSets,
+                        pods,
+                        configMaps,
+                        pruneJobs,
+                        prunePods)
+                .allMatch(ResourceCache::isWatching);
+    }
+
+    public ResourceCache<Product> products() {
+        return products;
+    }
+
+    public ResourceCache<Edition> editions() {
+        return editions;
+    }
+
+    public ResourceCache<Deployment> deployments() {
+        return deployments;
+    }
+
+    public ResourceCache<StatefulSet> statefulSets() {
+        return statefulSets;
+    }
+
+    public ResourceCache<DaemonSet> daemonSets() {
+        return daemonSets;
+    }
+
+    public ResourceCache<Pod> pods() {
+        return pods;
+    }
+
+    public ResourceCache<ConfigMap> configMaps() {
+        return configMaps;
+    }
+
+    public ResourceCache<Job> pruneJobs() {
+        return pruneJobs;
+    }
+
+    public ResourceCache<Pod> prunePods() {
+        return prunePods;
+    }
+
+    public List<Product> productsOn(WorkloadKey workload) {
+        return products.byIndex(BY_WORKLOAD, workload.toString());
+    }
+
+    public List<Product> productsOn(CatalogSource catalog) {
+        return products.byIndex(BY_CATALOG, catalog.toString());
+    }
+
+    public List<Edition> editionsOf(Product product) {
+        return editions.byIndex(
+                BY_PRODUCT,
+                product.getMetadata().getNamespace() + "/"
+                        + product.getMetadata().getName());
+    }
+
+    public Optional<Product> productOf(Edition edition) {
+        return products.get(
+                edition.getMetadata().getNamespace(), edition.getSpec().product());
+    }
+
+    public List<Pod> podsOf(WorkloadKey workload) {
+        return pods.byIndex(BY_WORKLOAD, workload.toString());
+    }
+
+    private static List<String> texts(List<WorkloadKey> keys) {
+        return keys.stream().map(WorkloadKey::toString).toList();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.pressrun.operator.kube;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pressrun.crds.Edition;
+import dev.pressrun.crds.Product;
+import dev.pressrun.crds.WorkloadRef;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The SDK event sources through which pollers, caches and controllers ask for a reconcile. */
+@Singleton
+public final class ReconcileTriggers {
+    private final SimpleInboundEventSource<Product> products = new SimpleInboundEventSource<>("triggers");
+    private final SimpleInboundEventSource<Edition> editions = new SimpleInboundEventSource<>("triggers");
+    private final Map<WorkloadRef.Kind, SimpleInboundEventSource<?>> workloads = new ConcurrentHashMap<>();
+    private final Map<WorkloadKey, Long> scheduled = new HashMap<>();
+
+    public EventSource<?, Product> forProducts() {
+        return products;
+    }
+
+    public EventSource<?, Edition> forEditions() {
+        return editions;
+    }
+
+    public <T extends HasMetadata> EventSource<?, T> forWorkloads(WorkloadRef.Kind kind) {
+        var source = new SimpleInboundEventSource<T>("triggers");
+        workloads.put(kind, source);
+        return source;
+    }
+
+    public void reconcile(Product product) {
+        products.propagateEvent(ResourceID.fromResource(product));
+    }
+
+    public void reconcile(Edition edition) {
+        editions.propagateEvent(ResourceID.fromResource(edition));
+    }
+
+    public void reconcile(WorkloadKey key) {
+        requireNonNull(workloads.get(key.ref().kind()))
+                .propagateEvent(new ResourceID(key.ref().name(), key.namespace()));
+    }
+
+    /** Requests that come before the delay is over share the one reconcile. */
+    public synchronized void reconcileWithin(WorkloadKey key, Duration delay) {
+        long due = System.nanoTime() + delay.toNanos();
+        Long earlier = scheduled.get(key);
+        if (earlier == null || earlier - due > 0) {
+            scheduled.put(key, due);
+            CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS)
+                    .execute(() -> {
+                        if (isStillScheduled(key, due)) {
+                            reconcile(key);
+                        }
+                    });
+        }
+    }
+
+    /** A trigger that does not keep this version of the Product in memory. */
+    public Runnable later(Product product) {
+        ResourceID id = ResourceID.fromResource(product);
+        return () -> products.propagateEvent(id);
+    }
+
+    public Runnable later(Edition edition) {
+        ResourceID id = ResourceID.fromResource(edition);
+        return () -> editions.propagateEvent(id);
+    }
+
+    private synchronized boolean isStillScheduled(WorkloadKey key, long due) {
+        return scheduled.remove(key, due);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.pressrun.operator.rollout;
+
+import dev.pressrun.catalog.assignment.Assignment;
+import dev.pressrun.operator.workload.InPlaceState;
+import dev.pressrun.operator.workload.WorkloadState;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a workload's pods get to the goal. Each implementation is a pure function of what is stored and observed. */
+sealed interface RolloutStrategy permits RestartStrategy, InPlaceStrategy {
+
+    /**
+     * What to write next.
+     *
+     * @param template the assignment for the pod template, if it should have one
+     * @param inPlace the state for the workload's ConfigMap, if it should have one
+     * @param pods the new assignment of each pod that needs one, by name
+     * @param soakEnds set while a step soaks
+     */
+    record Plan(
+            @Nullable Assignment template,
+            @Nullable InPlaceState inPlace,
+            Map<String, Assignment> pods,
+            @Nullable Instant soakEnds) {}
+
+    static RolloutStrategy of(WorkloadState state) {
+        return state.products().settings().rollout().inPlace() ? new InPlaceStrategy() : new RestartStrategy();
+    }
+
+    /** {@code stored} is what the ConfigMap has now. */
+    Plan plan(WorkloadState state, @Nullable InPlaceState stored, Instant now);
+}

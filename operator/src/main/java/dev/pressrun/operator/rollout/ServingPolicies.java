@@ -1,0 +1,84 @@
+package dev.pressrun.operator.rollout;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pressrun.catalog.assignment.ServingPolicy;
+import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.crds.Decision;
+import dev.pressrun.operator.decision.StoredDecision;
+import dev.pressrun.operator.selection.EditionRef;
+import dev.pressrun.operator.workload.WorkloadState;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the policy that a workload's agents follow, whichever template they came from. */
+final class ServingPolicies {
+    private ServingPolicies() {}
+
+    /**
+     * Blocks always follow the stored decisions. Those of a Product that has been deleted stay, since an old template
+     * may still name its editions.
+     *
+     * @param moving whether the workload is being moved to its goal. If not, the rest of the policy stays as it is
+     */
+    static ServingPolicy next(@Nullable ServingPolicy stored, WorkloadState state, boolean moving) {
+        ServingPolicy before = requireNonNullElse(stored, ServingPolicy.DEFAULT);
+        var blocked = new TreeMap<>(before.blocked());
+        var held = new TreeMap<>(before.held());
+        var served = new TreeMap<>(before.served());
+        Map<ProductId, StoredDecision> members = state.products().members();
+        members.forEach((id, member) -> {
+            List<EditionId> blocks =
+                    member.decision().blocked().stream().map(EditionId::new).toList();
+            if (member.isDecided() || !blocks.isEmpty()) {
+                blocked.compute(id, (_, _) -> blocks.isEmpty() ? null : blocks);
+            }
+            if (moving && member.isDecided()) {
+                held.compute(id, (_, _) -> held(member));
+                served.compute(id, (_, _) -> served(state, member));
+            }
+        });
+        if (moving) {
+            held.keySet().retainAll(members.keySet());
+            served.keySet().retainAll(members.keySet());
+        }
+        held.entrySet()
+                .removeIf(entry -> state.products()
+                        .forbids(entry.getKey(), entry.getValue().editionId()));
+        served.entrySet().removeIf(entry -> state.products().forbids(entry.getKey(), entry.getValue()));
+        return new ServingPolicy(
+                blocked,
+                held,
+                served,
+                state.products().settings().rollout().takedownDeadline().toSeconds());
+    }
+
+    /** With no Product left, nobody watches over a hold. */
+    static ServingPolicy withoutProducts(ServingPolicy stored) {
+        return new ServingPolicy(stored.blocked(), Map.of(), stored.served(), stored.takedownSeconds());
+    }
+
+    private static ServingPolicy.@Nullable Held held(StoredDecision member) {
+        EditionRef target = member.target();
+        if (target == null || member.decision().hold() == null) {
+            return null;
+        }
+        return new ServingPolicy.Held(
+                target.id(),
+                member.decision().retired().stream()
+                        .filter(retired ->
+                                retired.editionId().equals(target.id().value()))
+                        .map(Decision.Retired::retiredAt)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private static @Nullable EditionId served(WorkloadState state, StoredDecision member) {
+        EditionRef target = member.target();
+        EditionRef served = target != null && state.isProven(member.id(), target) ? target : member.serving();
+        return served == null ? null : served.id();
+    }
+}

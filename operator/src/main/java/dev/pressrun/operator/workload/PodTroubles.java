@@ -1,0 +1,54 @@
+package dev.pressrun.operator.workload;
+
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says what keeps a pod from running, where Kubernetes knows. */
+final class PodTroubles {
+    private static final Set<String> USUAL_WAITS = Set.of("PodInitializing", "ContainerCreating");
+    private static final Set<String> IMAGE_WAITS =
+            Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
+
+    private PodTroubles() {}
+
+    static Optional<String> of(Pod pod) {
+        return pod.getStatus().getConditions().stream()
+                .filter(condition -> condition.getType().equals("PodScheduled")
+                        && condition.getStatus().equals("False"))
+                .map(condition -> "it cannot be scheduled: " + condition.getMessage())
+                .findFirst()
+                .or(() -> Stream.concat(
+                                pod.getStatus().getInitContainerStatuses().stream(),
+                                pod.getStatus().getContainerStatuses().stream())
+                        .flatMap(container -> of(container).stream())
+                        .findFirst());
+    }
+
+    /** Leaves out termination messages, which may quote a server's log. */
+    private static Optional<String> of(ContainerStatus container) {
+        String name = "container " + container.getName();
+        ContainerStateWaiting waiting =
+                container.getState() == null ? null : container.getState().getWaiting();
+        String reason = waiting == null ? null : waiting.getReason();
+        if (reason != null && IMAGE_WAITS.contains(reason)) {
+            return Optional.of(name + " cannot pull its image " + container.getImage() + " (" + reason + ")");
+        }
+        ContainerStateTerminated exit = container.getLastState() == null
+                ? null
+                : container.getLastState().getTerminated();
+        // A container that keeps exiting is in CrashLoopBackOff only between its attempts.
+        if (exit != null
+                && ("CrashLoopBackOff".equals(reason) || (!container.getReady() && container.getRestartCount() > 1))) {
+            return Optional.of(
+                    name + " is in CrashLoopBackOff after " + exit.getReason() + " with status " + exit.getExitCode());
+        }
+        return Optional.ofNullable(reason)
+                .filter(other -> !USUAL_WAITS.contains(other))
+                .map(other -> name + " is in " + other);
+    }
+}
