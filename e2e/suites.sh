@@ -6,12 +6,14 @@ source "$(dirname "$0")/../scripts/common.sh"
 suites=e2e/suites/src/test/java/dev/pressrun/suites
 names=$(cd $suites && echo *)
 names=${names/harness /}
+names=${names/conformance /}
 [[ -z ${SUITE:-} || " $names " == *" $SUITE "* ]] || die "there is no suite '$SUITE'. There are: $names"
 need_sandbox
 need_java
 need_monitoring
 sandbox_is_up || remove_sandbox_on_exit
 e2e/up.sh
+if [[ ${SUITE:-upgrade} == upgrade && ${TEST:-Upgrade} == *Upgrade* ]]; then e2e/previous-release.sh; fi
 
 # Only Surefire speaks, so the run ends with its summary.
 log=-Dorg.slf4j.simpleLogger

@@ -55,6 +55,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # The upgrade suite builds the previous release from the history.
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: failure()

@@ -1,6 +1,5 @@
 package dev.pressrun.suites.gitops;
 
-import static dev.pressrun.suites.gitops.VerbsTest.verb;
 import static dev.pressrun.suites.harness.Waits.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,11 +29,11 @@ class ReleaseDayTest {
         site.apply(Resource.edition("october", second));
         site.awaitServing(second);
 
-        verb(site, "pin", "census", shortId(first), "--force").orFail();
+        site.verb("pin", "census", shortId(first), "--force").orFail();
         site.awaitServing(first);
-        verb(site, "unpin", "census").orFail();
+        site.verb("unpin", "census").orFail();
         site.awaitServing(second);
-        verb(site, "block", "census", shortId(second)).orFail();
+        site.verb("block", "census", shortId(second)).orFail();
         site.awaitServing(first);
 
         awaitHealth(site, "october", "Degraded");
@@ -45,13 +44,13 @@ class ReleaseDayTest {
     void pauseHoldsAReleaseAndShowsAsSuspended(Site site) {
         SealedEdition first = start(site);
 
-        verb(site, "pause", "census").orFail();
+        site.verb("pause", "census").orFail();
         awaitHealth(site, "census", "Suspended");
         SealedEdition second = site.release("census", 200);
         site.awaitCondition("census", Condition.UP_TO_DATE, Reason.PAUSED);
         assertThat(site.status("census").targetEdition()).isEqualTo(first.id());
 
-        verb(site, "resume", "census").orFail();
+        site.verb("resume", "census").orFail();
         site.awaitServing(second);
         awaitHealth(site, "census", "Healthy");
     }
@@ -63,7 +62,7 @@ class ReleaseDayTest {
         site.awaitServing(first);
         SealedEdition second = site.release("census", 200);
 
-        verb(site, "refresh", "census").orFail();
+        site.verb("refresh", "census").orFail();
 
         site.awaitServing(second);
     }
@@ -79,9 +78,9 @@ class ReleaseDayTest {
 
         awaitHealth(site, "census", "Degraded");
         site.awaitServing(first);
-        assertThat(verb(site, "status", "census").orFail()).contains("EditionFailed", shortId(bad));
+        assertThat(site.verb("status", "census").orFail()).contains("EditionFailed", shortId(bad));
 
-        verb(site, "retry", "census").orFail();
+        site.verb("retry", "census").orFail();
 
         await(
                 "a new verdict",

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,14 +37,14 @@ class VerbsTest {
                 edition("october", HIGH).spec("intent: Serve").with(FROM_ARGO));
         site.kubectl("apply", "--server-side", "--field-manager", "argocd-controller", "-f", inGit);
 
-        Command pin = verb(site, "pin", "census", LOW.toUpperCase(Locale.ROOT), "--force");
+        Command pin = site.verb("pin", "census", LOW.toUpperCase(Locale.ROOT), "--force");
 
         assertThat(pin.orFail()).contains("edition/census-pin created", "edition/october patched");
         assertThat(pin.err())
                 .contains("Argo CD application stats manages Edition october: the next sync will undo this");
         assertThat(intents(site)).containsExactly("census-pin Serve " + LOW, "october Track " + HIGH);
 
-        verb(site, "unpin", "product/census").orFail();
+        site.verb("unpin", "product/census").orFail();
 
         assertThat(intents(site)).containsExactly("october Serve " + HIGH);
         assertThat(site.kubectl("diff", "--server-side", "--field-manager", "argocd-controller", "-f", inGit))
@@ -56,10 +55,10 @@ class VerbsTest {
     void blockTakesAShortIdAndUnblockLiftsIt(Site site) {
         site.apply(site.product("census", api), edition("october", HIGH));
 
-        verb(site, "block", "census", "AAAAAAAA0002").orFail();
+        site.verb("block", "census", "AAAAAAAA0002").orFail();
         assertThat(intents(site)).containsExactly("census-block-aaaaaaaa0002 Block " + HIGH, "october  " + HIGH);
 
-        verb(site, "unblock", "census", "october").orFail();
+        site.verb("unblock", "census", "october").orFail();
         assertThat(intents(site)).containsExactly("october  " + HIGH);
     }
 
@@ -68,14 +67,14 @@ class VerbsTest {
         Resource census = site.product("census", api);
         site.kubectl("apply", "--server-side", "-f", site.file(census, site.product("prices", api)));
 
-        verb(site, "pause", "census").orFail();
+        site.verb("pause", "census").orFail();
         assertThat(site.kubectl(
                         "get", "products", "-o", "jsonpath={.items[?(@.spec.rollout.paused==true)].metadata.name}"))
                 .isEqualTo("census");
         assertThat(site.kubectl("get", "product/census", "-o", "jsonpath={.metadata.managedFields[*].manager}"))
                 .contains("pressrun-cli");
 
-        assertThat(verb(site, "resume", "--all").orFail()).contains("product/census patched", "prices is not paused");
+        assertThat(site.verb("resume", "--all").orFail()).contains("product/census patched", "prices is not paused");
         assertThat(product(site).getSpec().paused()).isFalse();
         site.kubectl("apply", "--server-side", "-f", site.file(census.spec("rollout: {paused: true}")));
     }
@@ -84,10 +83,9 @@ class VerbsTest {
     void dryRunCreatesPatchesAndDeletesNothing(Site site) throws IOException {
         site.apply(site.product("census", api), edition("october", HIGH));
 
-        JsonNode pin = json(verb(site, "pin", "--dry-run", "census", LOW, "--force", "-o", "json")
+        JsonNode pin = json(site.verb("pin", "--dry-run", "census", LOW, "--force", "-o", "json")
                 .orFail());
-        String unpin =
-                verb(site, "unpin", "census", "--all", "--dry-run=server").orFail();
+        String unpin = site.verb("unpin", "census", "--all", "--dry-run=server").orFail();
 
         assertThat(pin.path("changes").findValuesAsText("action")).containsExactly("created", "patched");
         assertThat(unpin).contains("edition/october deleted", "(dry run)");
@@ -98,7 +96,7 @@ class VerbsTest {
     void refreshAgentAnnotatesTheSelectedProductsOnly(Site site) {
         site.apply(site.product("census", api).with("metadata: {labels: {team: people}}"), site.product("prices", api));
 
-        assertThat(verb(site, "refresh", "--agent", "-l", "team=people").orFail())
+        assertThat(site.verb("refresh", "--agent", "-l", "team=people").orFail())
                 .hasLineCount(1);
 
         assertThat(product(site).getMetadata().getAnnotations())
@@ -125,7 +123,7 @@ class VerbsTest {
 
         JsonNode status = json(site.pressrun("status", "--kubeconfig", config, "--context", "mine", "-o", "json")
                 .orFail());
-        Command mistyped = verb(site, "pause", "census", "--kubeconfig", config, "--context", "mien");
+        Command mistyped = site.verb("pause", "census", "--kubeconfig", config, "--context", "mien");
 
         assertThat(status.at("/products/0/namespace").asText()).isEqualTo(site.namespace());
         assertThat(mistyped.status()).isEqualTo(1);
@@ -164,8 +162,8 @@ class VerbsTest {
                                 .status())
                         .isZero());
 
-        Command pin = verb(site, "pin", "census", LOW, "--force", "--kubeconfig", config);
-        Command status = verb(site, "status", "--kubeconfig", config);
+        Command pin = site.verb("pin", "census", LOW, "--force", "--kubeconfig", config);
+        Command status = site.verb("status", "--kubeconfig", config);
 
         assertThat(pin.status()).isEqualTo(1);
         assertThat(pin.err()).hasLineCount(1).contains("cannot patch resource \"editions\"");
@@ -224,11 +222,6 @@ class VerbsTest {
         assertThat(site.editions(edition))
                 .anyMatch(each -> each.getSpec().product().equals("cpi-2021")
                         && edition.manifestSha256().equals(each.getSpec().manifestSha256()));
-    }
-
-    static Command verb(Site site, String... args) {
-        return site.pressrun(Stream.concat(Stream.of(args), Stream.of("-n", site.namespace()))
-                .toArray(String[]::new));
     }
 
     private static Resource edition(String name, String id) {

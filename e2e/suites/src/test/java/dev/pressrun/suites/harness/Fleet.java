@@ -57,6 +57,39 @@ public final class Fleet {
                         .doesNotContain(false));
     }
 
+    /** Waits until these pods have gone, and this many others are ready. */
+    public void awaitReplaced(List<String> formerUids, int count) {
+        Waits.await("new pods of " + name, () -> assertThat(podUids()).doesNotContainAnyElementsOf(formerUids));
+        awaitReady(count);
+    }
+
+    /** Waits until the pod's server says that it does not have the product. */
+    public static void awaitNotServed(Pod pod, String product) {
+        Waits.await(
+                product + " to leave " + pod.getMetadata().getName(),
+                () -> assertThat(askFigure(pod, product).status()).isEqualTo(404));
+    }
+
+    /** Waits until the pod is still there, and takes no requests from its Service. */
+    public static void awaitUnready(Pod pod) {
+        Waits.await(
+                pod.getMetadata().getName() + " to turn unready",
+                () -> assertThat(isReady(pod)).isFalse());
+    }
+
+    /** Whether the pod is ready now. It must still exist. */
+    public static boolean isReady(Pod pod) {
+        Pod now = Sandbox.KUBERNETES.resource(pod).require();
+        assertThat(now.isMarkedForDeletion())
+                .as("%s is being deleted", pod.getMetadata().getName())
+                .isFalse();
+        return Readiness.isPodReady(now);
+    }
+
+    public static Answer askFigure(Pod pod, String product) {
+        return ask(pod, figurePath(product));
+    }
+
     /** Asks every pod directly, once. */
     public List<Answer> askEach(String path) {
         return pods().stream().map(pod -> ask(pod, path)).toList();

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.dsl.RollableScalableResource;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,10 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class Operator {
     public static final String NAMESPACE = "pressrun-system";
     private static final JsonMapper JSON = new JsonMapper();
+    private static final Path THIS_RELEASE = Project.ROOT.resolve("target/manifests/install.yaml");
+    private static final Path PREVIOUS_RELEASE = Project.ROOT.resolve("target/previous-release/install.yaml");
 
     private final String siteNamespace;
     private final boolean alone;
     private @Nullable DeploymentSpec original;
+    private boolean previousReleaseInstalled;
 
     Operator(String siteNamespace, boolean alone) {
         this.siteNamespace = siteNamespace;
@@ -115,7 +119,24 @@ public final class Operator {
         replace(spec);
     }
 
+    /** Puts the previous release in its place: CRDs, roles and operator. */
+    public void installPreviousRelease() {
+        assertThat(alone).as("only an @Alone test may replace the operator").isTrue();
+        assertThat(PREVIOUS_RELEASE).as("what e2e/previous-release.sh builds").exists();
+        previousReleaseInstalled = true;
+        install(PREVIOUS_RELEASE);
+    }
+
+    /** Upgrades to this checkout's release, as docs/upgrading.md says to. */
+    public void upgrade() {
+        install(THIS_RELEASE);
+        previousReleaseInstalled = false;
+    }
+
     void restore() {
+        if (previousReleaseInstalled) {
+            upgrade();
+        }
         if (original != null) {
             replace(original);
         }
@@ -125,13 +146,25 @@ public final class Operator {
         return Site.inNamespace(NAMESPACE, "kubectl", args);
     }
 
+    private void install(Path manifests) {
+        kubectl("apply", "--server-side", "--force-conflicts", "-f", manifests.toString())
+                .orFail();
+        awaitRolledOut(1);
+        String pod = pods().getFirst().getMetadata().getName();
+        Waits.await("the new operator to lead", () -> assertThat(leader()).startsWith(pod));
+    }
+
     private static void replace(DeploymentSpec spec) {
         deployment().unlock().edit(now -> now.edit().withSpec(spec).build());
+        awaitRolledOut(spec.getReplicas());
+    }
+
+    private static void awaitRolledOut(int replicas) {
         kubectl("rollout", "status", "deployment/pressrun").orFail();
         Waits.await(
                 "the operator's pods",
                 () -> assertThat(pods().stream().map(Readiness::isPodReady))
-                        .hasSize(spec.getReplicas())
+                        .hasSize(replicas)
                         .doesNotContain(false));
     }
 

@@ -4,7 +4,11 @@ import static dev.pressrun.suites.harness.Waits.await;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pressrun.catalog.assignment.Assignment;
+import dev.pressrun.catalog.assignment.Assignments;
+import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Condition;
+import dev.pressrun.crds.Decision;
 import dev.pressrun.crds.Edition;
 import dev.pressrun.crds.EditionStatus;
 import dev.pressrun.crds.Product;
@@ -19,6 +23,7 @@ import dev.pressrun.testkit.Minio;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.NamespacedKubernetesClient;
 import java.io.IOException;
@@ -30,7 +35,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.regions.Region;
@@ -123,6 +131,12 @@ public final class Site implements AutoCloseable {
         return edition;
     }
 
+    /** Withdraws editions, makes nothing live in their place, and publishes. */
+    public void withdraw(SealedEdition... editions) {
+        catalog.withdraw(editions);
+        publisher.publish();
+    }
+
     /** Releases an edition whose metadata.duckdb has one bit flipped in the bucket. Publishing again mends it. */
     public SealedEdition releaseCorrupt(String product, long figure) {
         SealedEdition edition = catalog.release(product, figure);
@@ -153,6 +167,25 @@ public final class Site implements AutoCloseable {
         return kubernetes
                 .getKubernetesSerialization()
                 .unmarshal(kubectl("get", workload.path(), "-o", "jsonpath={.spec.template}"), PodTemplateSpec.class);
+    }
+
+    /** The assignment in a workload's pod template. */
+    public Assignment assignment(Workload workload) throws IOException {
+        String text = template(workload).getMetadata().getAnnotations().get(Api.ASSIGNMENT);
+        assertThat(text).as("the assignment of %s", workload.path()).isNotNull();
+        return Assignments.decode(text);
+    }
+
+    /** The revision of the Deployment's newest ReplicaSet, once its controller has seen the present template. */
+    public int revision(Workload deployment) {
+        var resource = kubernetes.apps().deployments().withName(deployment.name());
+        await("the Deployment's controller", () -> {
+            Deployment now = resource.require();
+            assertThat(now.getStatus().getObservedGeneration())
+                    .isEqualTo(now.getMetadata().getGeneration());
+        });
+        return Integer.parseInt(
+                resource.require().getMetadata().getAnnotations().get("deployment.kubernetes.io/revision"));
     }
 
     /** Temporary credentials that MinIO issues, as the keys of a Secret. */
@@ -244,6 +277,12 @@ public final class Site implements AutoCloseable {
                 Stream.concat(Stream.of("kubectl", "pressrun"), Stream.of(args)).toList(), Sandbox.MINIO.environment());
     }
 
+    /** Runs a cluster verb of {@code kubectl pressrun} in this namespace. */
+    public Command verb(String... args) {
+        return pressrun(
+                Stream.concat(Stream.of(args), Stream.of("-n", namespace)).toArray(String[]::new));
+    }
+
     /** The Product's status, once it speaks of the current spec. */
     public ProductStatus status(String product) {
         Product found = kubernetes.resources(Product.class).withName(product).require();
@@ -276,12 +315,38 @@ public final class Site implements AutoCloseable {
                                 "is Ready"));
     }
 
-    /** Waits until the Product has a condition of this type with this reason. */
-    public void awaitCondition(String product, String type, Reason reason) {
+    /** Waits until the Product has a condition of this type with this reason, and gives it. */
+    public Condition awaitCondition(String product, String type, Reason reason) {
+        var found = new AtomicReference<Condition>();
+        await(product + " to be " + type + ": " + reason, () -> {
+            ProductStatus status = status(product);
+            assertThat(status.conditions())
+                    .anyMatch(c -> c.type().equals(type) && c.reason().equals(reason.toString()));
+            found.set(status.condition(type).orElseThrow());
+        });
+        return Objects.requireNonNull(found.get());
+    }
+
+    /** Waits until the STATUS column of {@code kubectl get products} contains this pattern. */
+    public void awaitSummary(String product, String pattern) {
         await(
-                product + " to be " + type + ": " + reason,
-                () -> assertThat(status(product).conditions())
-                        .anyMatch(c -> c.type().equals(type) && c.reason().equals(reason.toString())));
+                product + " to show " + pattern,
+                () -> assertThat(Optional.ofNullable(status(product).summary()).map(ProductStatus.Summary::text))
+                        .hasValueSatisfying(text -> assertThat(text).containsPattern(pattern)));
+    }
+
+    /** What the Product's target was chosen from. */
+    public Decision decision(String product) {
+        return Objects.requireNonNullElse(status(product).decision(), Decision.NONE);
+    }
+
+    /** Waits for a hold that keeps this edition, and shows in {@code kubectl get products}. */
+    public void awaitHold(Decision.Hold hold, SealedEdition kept) {
+        await(
+                kept.product() + " to be held: " + hold,
+                () -> assertThat(decision(kept.product()).hold()).isEqualTo(hold));
+        awaitSummary(kept.product(), "(?i)held|paused");
+        assertThat(status(kept.product()).targetEdition()).isEqualTo(kept.id());
     }
 
     public void awaitPhase(SealedEdition edition, EditionStatus.Phase phase) {

@@ -50,6 +50,13 @@ public final class Traffic {
         return all.stream().map(Answer::figure).distinct().toList();
     }
 
+    /** The same across a take-down, which leaves the product unknown to a pod until the next edition is there. */
+    public List<Long> figuresAcrossATakedown() {
+        List<Answer> all = stop();
+        assertThat(all).extracting(Answer::status).isSubsetOf(200, 404);
+        return all.stream().filter(Answer::ok).map(Answer::figure).distinct().toList();
+    }
+
     void cancel() {
         asking.cancel(false);
         reader.close();

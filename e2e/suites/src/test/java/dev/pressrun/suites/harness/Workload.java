@@ -77,6 +77,18 @@ public final class Workload implements Manifest {
         return pod(spec -> spec.getContainers().getFirst().getEnv().add(new EnvVar(variable, value.toString(), null)));
     }
 
+    /** Names an image that no node has, so that new pods never start and a rollout gets stuck. */
+    public Workload mistypedImage() {
+        server().setImage(SERVER_IMAGE + "-mistyped");
+        return this;
+    }
+
+    /** Undoes {@link #mistypedImage}. */
+    public Workload correctImage() {
+        server().setImage(SERVER_IMAGE);
+        return this;
+    }
+
     /** Like a server that got its files by other means before it had the sidecar. */
     public Workload readyWithoutFiles() {
         server().getReadinessProbe().setHttpGet(null);

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Builds the release that the upgrade suite starts from, out of this repository's history, and gives its images to the
+# sandbox's nodes. Leaves its manifests in target/previous-release/install.yaml.
+source "$(dirname "$0")/../scripts/common.sh"
+
+COMMIT=34dfe17784b0e86137bc6eb194d3b3c76d5e3cd2
+
+build_release() { # DIR
+  git cat-file -e "$COMMIT^{commit}" 2>/dev/null ||
+    die "the upgrade suite builds commit $COMMIT, which this clone lacks; run 'git fetch --unshallow'"
+  say "Building the previous release from commit ${COMMIT:0:7}, once"
+  mkdir -p "$1/source"
+  git archive "$COMMIT" | tar -C "$1/source" -x
+  "$1/source/scripts/images.sh" agent operator
+  # The images only link to their layers, which go with the sources.
+  cp -rL "$1"/source/target/images/{agent,operator} "$1/source/manifests/install.yaml" "$1"
+  rm -rf "$1/source"
+}
+
+release=$CACHE/release-${COMMIT:0:12}
+once "$release" build_release "$release"
+
+mkdir -p target/images
+ln -sfn "$release" target/previous-release
+for name in agent operator; do ln -sfn "$release/$name" "target/images/previous-$name"; done
+e2e/sandbox/load.sh previous-{agent,operator}
