@@ -13,6 +13,10 @@ final class BlockCommand extends ChangeCommand {
 
     @Override
     Plan plan(Cluster cluster) {
-        return Blocks.block(cluster.withEditions(product), edition);
+        ProductEditions state = cluster.withEditions(product);
+        Plan plan = Blocks.block(state, edition);
+        RestartWarnings.ofBlock(state.product(), state.resolve(edition), cluster.visibleProducts())
+                .forEach(plan::warn);
+        return plan;
     }
 }

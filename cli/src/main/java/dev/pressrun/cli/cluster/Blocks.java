@@ -29,7 +29,7 @@ final class Blocks {
                 state.newEdition(name, id, Intent.BLOCK), id + " is kept off the pods of " + state.name()));
         if (!state.isReleased(id)) {
             plan.warn("the cluster does not know " + id + " as a released edition of " + state.name()
-                    + "; check the id, since a mistyped one blocks nothing");
+                    + "; the block is Pending until it is released, so check the id: a mistyped one blocks nothing");
         }
         if (id.value().equals(state.product().getStatus().servingEdition()) && !hasFallback(state, id)) {
             plan.warn("the cluster knows no other edition for " + state.name()

@@ -6,6 +6,7 @@ import dev.pressrun.crds.Edition;
 import dev.pressrun.crds.Product;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
@@ -18,6 +19,9 @@ import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One namespace of a cluster, as the commands need it. */
 record Cluster(KubernetesClient client, String namespace) implements AutoCloseable {
@@ -62,6 +66,31 @@ record Cluster(KubernetesClient client, String namespace) implements AutoCloseab
         var resources = client.resources(type);
         var scoped = allNamespaces ? resources.inAnyNamespace() : resources.inNamespace(namespace);
         return selector.isEmpty() ? scoped : scoped.withLabelSelector(selector);
+    }
+
+    /** For a read that a command can do without. Empty if the user may not make it, or if it finds nothing. */
+    static <T> Optional<T> ifAllowed(Supplier<@Nullable T> read) {
+        try {
+            return Optional.ofNullable(read.get());
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Every Product in the namespace, or none if the user may not list them. */
+    List<Product> visibleProducts() {
+        return ifAllowed(() -> products("")).orElse(List.of());
+    }
+
+    Optional<Deployment> visibleDeployment(String name) {
+        return ifAllowed(() -> client.apps()
+                .deployments()
+                .inNamespace(namespace)
+                .withName(name)
+                .get());
     }
 
     /** In a dry run the API server checks permission and validity, and stores nothing. */

@@ -3,6 +3,7 @@ package dev.pressrun.cli.cluster;
 import dev.pressrun.cli.Refusal;
 import dev.pressrun.crds.Product;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -31,6 +32,9 @@ abstract class EachProductCommand extends ChangeCommand {
 
     abstract void plan(Product product, Plan plan);
 
+    /** Adds the warnings that depend on other objects than these Products. */
+    void warn(Cluster cluster, Collection<Product> products, Plan plan) {}
+
     @Override
     final void checkUsage() {
         if (Stream.of(!names.isEmpty(), !selector.isBlank(), all)
@@ -52,6 +56,7 @@ abstract class EachProductCommand extends ChangeCommand {
         }
         var plan = new Plan();
         products.values().forEach(product -> plan(product, plan));
+        warn(cluster, products.values(), plan);
         return plan;
     }
 }

@@ -36,11 +36,11 @@ final class LiveObjects implements AutoCloseable, ResourceEventHandler<HasMetada
         return System.nanoTime() - lastConnected < OUTAGE.toNanos();
     }
 
-    /** Returns on a change to the lists, or to the connection. */
-    void awaitChange() throws InterruptedException {
+    /** Returns on a change to the lists or to the connection, or else after about this long. */
+    void awaitChange(Duration limit) throws InterruptedException {
         boolean before = isConnected();
-        while (!changed.tryAcquire(1, TimeUnit.SECONDS)) {
-            if (isConnected() != before) {
+        for (long waited = 1; !changed.tryAcquire(1, TimeUnit.SECONDS); waited++) {
+            if (isConnected() != before || waited >= limit.toSeconds()) {
                 return;
             }
         }

@@ -1,7 +1,8 @@
 package dev.pressrun.cli.cluster;
 
 import dev.pressrun.crds.Product;
-import dev.pressrun.crds.RolloutSpec;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
@@ -22,9 +23,14 @@ final class PauseCommand extends EachProductCommand {
                                 : owner.willNotShow(
                                         product,
                                         "the pause stays until `resume`, or until Git sets spec.rollout.paused")));
-        if (isRestarting(product)) {
-            plan.warn(
-                    "the Restart rollout of " + name + " that is under way carries on; to go back, block its edition");
+    }
+
+    @Override
+    void warn(Cluster cluster, Collection<Product> products, Plan plan) {
+        if (products.stream().anyMatch(RestartWarnings::isRollingOut)) {
+            List<Product> namespace = cluster.visibleProducts();
+            products.forEach(product -> RestartWarnings.ofPause(product, namespace, cluster::visibleDeployment)
+                    .forEach(plan::warn));
         }
     }
 
@@ -32,13 +38,5 @@ final class PauseCommand extends EachProductCommand {
         var patch = new Change.Patch(product, effect);
         patch.merge().withObjectProperty("spec").withObjectProperty("rollout").put("paused", paused);
         return patch;
-    }
-
-    private static boolean isRestarting(Product product) {
-        RolloutSpec rollout = product.getSpec().rollout();
-        String target = product.getStatus().targetEdition();
-        return (rollout == null || rollout.strategy() != RolloutSpec.Strategy.IN_PLACE)
-                && target != null
-                && !target.equals(product.getStatus().servingEdition());
     }
 }

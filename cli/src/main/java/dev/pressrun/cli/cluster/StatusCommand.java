@@ -6,7 +6,6 @@ import dev.pressrun.crds.Product;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,6 +26,7 @@ import picocli.CommandLine.Spec;
 final class StatusCommand extends ClusterCommand {
     private static final String AGENT_PODS = Api.AGENT_LABEL + "=true";
     private static final Duration REDRAW_PAUSE = Duration.ofMillis(200);
+    private static final Duration LEASE_INTERVAL = Duration.ofSeconds(5);
     private static final String CLEAR_SCREEN = "\033[H\033[J";
 
     @Spec
@@ -67,28 +67,34 @@ final class StatusCommand extends ClusterCommand {
         List<Edition> editions =
                 cluster.select(Edition.class, everywhere, "").list().getItems();
         Optional<List<Pod>> pods = pods(cluster);
+        OperatorState operator = OperatorState.read(cluster);
+        if (operator == OperatorState.UNKNOWN) {
+            output.warn(
+                    "cannot tell whether the operator runs, since you may not list leases; if it does not, this is out of date");
+        }
         if (watch) {
-            watch(cluster, products.stream().map(ObjectNames::of).collect(Collectors.toSet()), pods.isPresent());
+            watch(
+                    cluster,
+                    products.stream().map(ObjectNames::of).collect(Collectors.toSet()),
+                    pods.isPresent(),
+                    operator);
         } else {
-            show(cluster, StatusReport.of(products, editions, pods.orElse(List.of())));
+            show(cluster, StatusReport.of(operator, products, editions, pods.orElse(List.of())));
         }
     }
 
     /** A release officer may be allowed to read Products and not pods. */
     private Optional<List<Pod>> pods(Cluster cluster) {
-        try {
-            return Optional.of(
-                    cluster.select(Pod.class, everywhere, AGENT_PODS).list().getItems());
-        } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-                throw e;
-            }
+        Optional<List<Pod>> pods = Cluster.ifAllowed(
+                () -> cluster.select(Pod.class, everywhere, AGENT_PODS).list().getItems());
+        if (pods.isEmpty()) {
             output.warn("you may not list pods, so only those on their way to a new edition are shown");
-            return Optional.empty();
         }
+        return pods;
     }
 
-    private void watch(Cluster cluster, Set<String> chosen, boolean withPods) throws IOException, InterruptedException {
+    private void watch(Cluster cluster, Set<String> chosen, boolean withPods, OperatorState atFirst)
+            throws IOException, InterruptedException {
         boolean terminal = !output.isJson() && output.isTerminal() && !"dumb".equals(System.getenv("TERM"));
         try (var live = new LiveObjects()) {
             Supplier<List<Product>> products = live.follow(cluster.select(Product.class, everywhere, selector));
@@ -97,8 +103,16 @@ final class StatusCommand extends ClusterCommand {
                     withPods ? live.follow(cluster.select(Pod.class, everywhere, AGENT_PODS)) : List::of;
             StatusReport shown = null;
             boolean wasConnected = true;
+            OperatorState operator = atFirst;
+            Instant leaseRead = Instant.now();
             while (!output.out().checkError()) {
+                // A Lease expires without an event, so it is read again and not watched.
+                if (wasConnected && Instant.now().isAfter(leaseRead.plus(LEASE_INTERVAL))) {
+                    operator = operatorOrUnknown(cluster);
+                    leaseRead = Instant.now();
+                }
                 StatusReport report = StatusReport.of(
+                        operator,
                         products.get().stream()
                                 .filter(product -> names.isEmpty() || chosen.contains(ObjectNames.of(product)))
                                 .toList(),
@@ -120,8 +134,17 @@ final class StatusCommand extends ClusterCommand {
                 }
                 wasConnected = connected;
                 Thread.sleep(REDRAW_PAUSE);
-                live.awaitChange();
+                live.awaitChange(LEASE_INTERVAL);
             }
+        }
+    }
+
+    /** A watch outlasts an outage of the API server, and warns of it. */
+    private static OperatorState operatorOrUnknown(Cluster cluster) {
+        try {
+            return OperatorState.read(cluster);
+        } catch (KubernetesClientException _) {
+            return OperatorState.UNKNOWN;
         }
     }
 

@@ -7,6 +7,7 @@ import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Condition;
+import dev.pressrun.crds.Decision;
 import dev.pressrun.crds.Edition;
 import dev.pressrun.crds.EditionSpec.Intent;
 import dev.pressrun.crds.EditionStatus;
@@ -31,8 +32,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code status} shows. Its JSON is a public format. */
-record StatusReport(List<ProductRow> products) {
-    /** @param current whether the operator has reported on the present spec */
+record StatusReport(OperatorState operator, List<ProductRow> products) {
+    /** @param current whether an operator has reported on the present spec, and is not known to have stopped since */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record ProductRow(
             String namespace,
@@ -41,6 +42,7 @@ record StatusReport(List<ProductRow> products) {
             boolean current,
             boolean ready,
             boolean paused,
+            Decision.@Nullable Hold hold,
             @Nullable String summary,
             @Nullable String servingEdition,
             @Nullable String targetEdition,
@@ -58,7 +60,14 @@ record StatusReport(List<ProductRow> products) {
             EditionStatus.@Nullable Phase phase,
             @Nullable String message) {}
 
-    record WorkloadRow(WorkloadRef.Kind kind, String name, int wanted, int updated, List<PodRow> pods) {}
+    record WorkloadRow(
+            WorkloadRef.Kind kind,
+            String name,
+            int wanted,
+            int updated,
+            int mayServeForbidden,
+            List<String> outdatedAgents,
+            List<PodRow> pods) {}
 
     /** @param assignedEdition what the pod was told to serve, which it may not have reached */
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -70,7 +79,7 @@ record StatusReport(List<ProductRow> products) {
             @Nullable Integer percent,
             @Nullable String message) {}
 
-    static StatusReport of(List<Product> products, List<Edition> editions, List<Pod> pods) {
+    static StatusReport of(OperatorState operator, List<Product> products, List<Edition> editions, List<Pod> pods) {
         Map<String, List<Edition>> byProduct = editions.stream()
                 .collect(Collectors.groupingBy(
                         edition -> key(edition, edition.getSpec().product())));
@@ -79,27 +88,32 @@ record StatusReport(List<ProductRow> products) {
                         pod -> key(pod, pod.getMetadata().getAnnotations().getOrDefault(Api.WORKLOAD, ""))));
         // Hundreds of Products can share a workload, and its pods share one long assignment.
         Map<String, Optional<Assignment>> decoded = new HashMap<>();
-        return new StatusReport(products.stream()
-                .sorted(Comparator.comparing(
-                                (Product product) -> product.getMetadata().getNamespace())
-                        .thenComparing(ObjectNames::of))
-                .map(product -> product(
-                        ProductEditions.of(
-                                product, byProduct.getOrDefault(key(product, ObjectNames.of(product)), List.of())),
-                        product.getSpec().targets().stream()
-                                .map(target -> workload(
+        return new StatusReport(
+                operator,
+                products.stream()
+                        .sorted(Comparator.comparing((Product product) ->
+                                        product.getMetadata().getNamespace())
+                                .thenComparing(ObjectNames::of))
+                        .map(product -> product(
+                                operator,
+                                ProductEditions.of(
                                         product,
-                                        target,
-                                        byWorkload.getOrDefault(key(product, target.path()), List.of()),
-                                        decoded))
-                                .toList()))
-                .toList());
+                                        byProduct.getOrDefault(key(product, ObjectNames.of(product)), List.of())),
+                                product.getSpec().targets().stream()
+                                        .map(target -> workload(
+                                                product,
+                                                target,
+                                                byWorkload.getOrDefault(key(product, target.path()), List.of()),
+                                                decoded))
+                                        .toList()))
+                        .toList());
     }
 
-    private static ProductRow product(ProductEditions state, List<WorkloadRow> workloads) {
+    private static ProductRow product(OperatorState operator, ProductEditions state, List<WorkloadRow> workloads) {
         Product product = state.product();
         ProductStatus status = product.getStatus();
-        boolean current = status.observedGeneration() == product.getMetadata().getGeneration();
+        boolean current = operator != OperatorState.NOT_RUNNING
+                && status.observedGeneration() == product.getMetadata().getGeneration();
         return new ProductRow(
                 product.getMetadata().getNamespace(),
                 state.name(),
@@ -110,6 +124,7 @@ record StatusReport(List<ProductRow> products) {
                                 .filter(Condition::holds)
                                 .isPresent(),
                 product.getSpec().paused(),
+                status.decision() == null ? null : status.decision().hold(),
                 status.summary() == null ? null : status.summary().text(),
                 status.servingEdition(),
                 status.targetEdition(),
@@ -164,7 +179,13 @@ record StatusReport(List<ProductRow> products) {
                     new PodRow(on.pod(), row.state(), row.assignedEdition(), on.phase(), on.percent(), on.message()));
         }
         return new WorkloadRow(
-                target.kind(), target.name(), status.pods(), status.updated(), List.copyOf(rows.values()));
+                target.kind(),
+                target.name(),
+                status.pods(),
+                status.updated(),
+                status.mayServeForbidden(),
+                status.outdatedAgents(),
+                List.copyOf(rows.values()));
     }
 
     private static String state(Pod pod) {

@@ -7,6 +7,7 @@ import dev.pressrun.cli.cluster.StatusReport.PodRow;
 import dev.pressrun.cli.cluster.StatusReport.ProductRow;
 import dev.pressrun.cli.cluster.StatusReport.WorkloadRow;
 import dev.pressrun.crds.Condition;
+import dev.pressrun.crds.Decision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,19 +30,28 @@ final class StatusTree {
 
     static List<String> lines(StatusReport report) {
         List<String> lines = new ArrayList<>();
+        boolean stale = report.operator() == OperatorState.NOT_RUNNING;
+        if (stale) {
+            lines.add(
+                    "No operator is running: nothing holds the Lease \"pressrun\". Releases, pins and new blocks wait for it.");
+            lines.add("Each pod's state and assignment are current. The rest is what the operator last reported.");
+        }
         for (ProductRow product : report.products()) {
             if (!lines.isEmpty()) {
                 lines.add("");
             }
-            draw(product(product), "", "", lines);
+            draw(product(product, stale), "", "", lines);
         }
         return lines;
     }
 
-    private static Node product(ProductRow product) {
+    private static Node product(ProductRow product, boolean stale) {
         List<Node> children = new ArrayList<>();
-        children.add(new Node("Serving " + shortId(product.servingEdition()) + ", target "
+        children.add(new Node((stale ? "Was serving " : "Serving ") + shortId(product.servingEdition()) + ", target "
                 + shortId(product.targetEdition()) + ", live " + shortId(product.liveEdition())));
+        if (product.hold() != null) {
+            children.add(new Node("Held (" + word(product.hold()) + "): " + explain(product.hold())));
+        }
         product.conditions().stream()
                 .filter(StatusTree::needsSaying)
                 .forEach(condition -> children.add(new Node(condition.type() + (condition.holds() ? "" : "=False")
@@ -51,15 +61,30 @@ final class StatusTree {
                     "Editions",
                     aligned(product.editions().stream().map(StatusTree::cells).toList())));
         }
-        product.workloads().forEach(workload -> children.add(workload(workload)));
-        String state = product.current()
-                ? (product.ready() ? "Ready" : "Not ready")
-                        + (product.summary() == null ? "" : ": " + product.summary())
-                : "The operator has not reported on this spec yet";
+        product.workloads().forEach(workload -> children.add(workload(workload, stale)));
         return new Node(
                 "Product " + product.namespace() + "/" + product.name() + (product.paused() ? " (paused)" : "") + "  "
-                        + state,
+                        + (stale ? "Unknown: no operator" : state(product)),
                 children);
+    }
+
+    private static String state(ProductRow product) {
+        if (!product.current()) {
+            return "The operator has not reported on this spec yet";
+        }
+        return (product.ready() ? "Ready" : "Not ready") + (product.summary() == null ? "" : ": " + product.summary());
+    }
+
+    private static String explain(Decision.Hold hold) {
+        return "the target stays "
+                + switch (hold) {
+                    case PAUSED -> "until `kubectl pressrun resume`";
+                    case INVENTORY_UNREADABLE -> "until the Inventory can be read";
+                    case NO_SERVE_EDITION -> "until a Serve Edition names a released edition";
+                    case PIN_RETIRED -> "until its pin is removed, although it is retired";
+                    case EDITION_VANISHED ->
+                        "until there is another to serve, although a restore took it out of the Inventory";
+                };
     }
 
     private static boolean needsSaying(Condition condition) {
@@ -70,11 +95,21 @@ final class StatusTree {
         };
     }
 
-    private static Node workload(WorkloadRow workload) {
-        return new Node(
-                workload.kind() + " " + workload.name() + "  " + workload.updated() + "/" + workload.wanted()
-                        + " pods on the target",
-                aligned(workload.pods().stream().map(StatusTree::cells).toList()));
+    private static Node workload(WorkloadRow workload, boolean stale) {
+        List<Node> children = new ArrayList<>();
+        int forbidden = workload.mayServeForbidden();
+        if (forbidden > 0) {
+            children.add(new Node((stale ? "Pods" : forbidden + (forbidden == 1 ? " pod" : " pods"))
+                    + " may still serve a withdrawn, blocked or embargoed edition"));
+        }
+        if (!workload.outdatedAgents().isEmpty()) {
+            children.add(new Node("Agents of 0.1.0, which take nothing down by themselves: "
+                    + String.join(", ", workload.outdatedAgents())
+                    + ". `kubectl pressrun refresh --agent` replaces them"));
+        }
+        children.addAll(aligned(workload.pods().stream().map(StatusTree::cells).toList()));
+        String count = stale ? "" : "  " + workload.updated() + "/" + workload.wanted() + " pods on the target";
+        return new Node(workload.kind() + " " + workload.name() + count, children);
     }
 
     private static String[] cells(EditionRow edition) {

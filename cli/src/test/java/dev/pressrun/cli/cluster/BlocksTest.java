@@ -25,6 +25,14 @@ class BlocksTest {
     }
 
     @Test
+    void blockOfAnUnknownIdIsMadeAndSaidToBePending() {
+        Plan plan = Blocks.block(state(serving(NEW)), OLD);
+
+        assertThat(writes(plan)).containsExactly("create census-block-cccccccc0001 BLOCK " + OLD);
+        assertThat(plan.warnings()).singleElement().asString().contains("Pending", "check the id");
+    }
+
+    @Test
     void blockSucceedsWhenItsNameIsTaken() {
         var state = state(serving(NEW), edition("census-block-aaaaaaaa0003", OLD, "Block", "Blocked"));
 

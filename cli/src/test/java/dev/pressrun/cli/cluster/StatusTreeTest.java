@@ -7,12 +7,15 @@ import static dev.pressrun.cli.cluster.Samples.product;
 import static dev.pressrun.cli.cluster.Samples.tracked;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Assignments;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.store.CatalogLocation;
+import dev.pressrun.cli.cluster.StatusReport.ProductRow;
 import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Product;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -39,6 +42,7 @@ class StatusTreeTest {
                 pod("other-a", "other", assignment(OLD), "True"));
 
         var report = StatusReport.of(
+                OperatorState.RUNNING,
                 List.of(census),
                 List.of(tracked(OLD, "Serving"), tracked(NEW, "RollingOut"), tracked(MID, "Failed")),
                 pods);
@@ -62,10 +66,61 @@ class StatusTreeTest {
         Product census = product("", "", "conditions: [{type: Ready, status: 'True', reason: Serving, message: x}]");
         census.getMetadata().setGeneration(2L);
 
-        var report = StatusReport.of(List.of(census), List.of(), List.of());
+        var report = StatusReport.of(OperatorState.RUNNING, List.of(census), List.of(), List.of());
 
         assertThat(report.products().getFirst().ready()).isFalse();
         assertThat(StatusTree.lines(report).getFirst()).contains("has not reported");
+    }
+
+    @Test
+    void holdForbiddenEditionsAndOldAgentsAreShown() {
+        var report = StatusReport.of(OperatorState.RUNNING, List.of(held()), List.of(), List.of());
+
+        assertThat(String.join("\n", StatusTree.lines(report))).isEqualTo("""
+                Product ns/census  Ready: Serving, held
+                ├─ Serving cccccccc0001, target cccccccc0001, live none
+                ├─ Held (InventoryUnreadable): the target stays until the Inventory can be read
+                └─ Deployment api  2/2 pods on the target
+                   ├─ 1 pod may still serve a withdrawn, blocked or embargoed edition
+                   └─ Agents of 0.1.0, which take nothing down by themselves: api-a, api-b. \
+                `kubectl pressrun refresh --agent` replaces them""");
+        JsonNode json = new ObjectMapper().valueToTree(report);
+        assertThat(json.at("/operator").asText()).isEqualTo("Running");
+        assertThat(json.at("/products/0/hold").asText()).isEqualTo("InventoryUnreadable");
+        assertThat(json.at("/products/0/workloads/0/mayServeForbidden").asInt()).isOne();
+        assertThat(json.at("/products/0/workloads/0/outdatedAgents")).hasToString("[\"api-a\",\"api-b\"]");
+    }
+
+    @Test
+    void withNoOperatorNothingIsCalledReadyOrCountedAndPodsAreShownAsTheyAre() {
+        List<Pod> pods = List.of(pod("api-a", "api", assignment(NEW), "False"));
+
+        var report = StatusReport.of(OperatorState.NOT_RUNNING, List.of(held()), List.of(), pods);
+
+        assertThat(report.products().getFirst())
+                .extracting(ProductRow::current, ProductRow::ready)
+                .containsExactly(false, false);
+        assertThat(String.join("\n", StatusTree.lines(report)))
+                .startsWith("No operator is running")
+                .contains("Product ns/census  Unknown: no operator", "api-a   NotReady   assigned aaaaaaaa0003")
+                .doesNotContain("2/2", "1 pod", "Ready:");
+    }
+
+    @Test
+    void statusIsTakenAtItsWordWhenTheLeaseCannotBeRead() {
+        var report = StatusReport.of(OperatorState.UNKNOWN, List.of(held()), List.of(), List.of());
+
+        assertThat(report.products().getFirst().ready()).isTrue();
+        assertThat(String.join("\n", StatusTree.lines(report))).contains("2/2").doesNotContain("No operator");
+    }
+
+    private static Product held() {
+        return product("", "", """
+                servingEdition: %s, targetEdition: %1$s, summary: {pods: 2/2, text: 'Serving, held'},
+                  decision: {hold: InventoryUnreadable},
+                  conditions: [{type: Ready, status: 'True', reason: Serving, message: x}],
+                  workloads: [{kind: Deployment, name: api, pods: 2, updated: 2, mayServeForbidden: 1,
+                    outdatedAgents: [api-a, api-b]}]""".formatted(OLD));
     }
 
     private static String assignment(String id) {
