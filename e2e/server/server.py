@@ -18,6 +18,8 @@ from urllib.request import Request, urlopen
 import duckdb
 
 import figures
+import lake
+import tables
 from volume import Edition, read_current
 
 VOLUME = Path(os.environ.get("EDITIONS", "/editions"))
@@ -37,6 +39,7 @@ class Answer(TypedDict):
     editionId: NotRequired[str]
     figure: NotRequired[int]
     products: NotRequired[dict[str, Figure]]
+    rows: NotRequired[list[tables.Row]]
     reloads: NotRequired[int]
     size: NotRequired[int]
     sha256: NotRequired[str]
@@ -80,6 +83,13 @@ def read_file(edition: Edition, path: str) -> Answer:
     return {"editionId": edition.id, "size": len(content), "sha256": hashlib.sha256(content).hexdigest()}
 
 
+def read_table(edition: Edition, name: str) -> Answer:
+    rows = tables.read(edition, name)
+    if rows is None:
+        raise Refusal(HTTPStatus.NOT_FOUND, f"this edition has no table {name}")
+    return {"editionId": edition.id, "rows": rows}
+
+
 class Server(ThreadingHTTPServer):
     daemon_threads = False  # So that closing waits for the requests in flight.
     request_queue_size = 128
@@ -115,6 +125,8 @@ class Handler(BaseHTTPRequestHandler):
                 return {"editionId": edition.id, "figure": figures.compute(edition)}
             case ["GET", "products", product, "files", *path]:
                 return read_file(edition_of(product), "/".join(path))
+            case ["GET", "products", product, "tables", table]:
+                return read_table(edition_of(product), table)
             case ["GET", "figures"]:
                 return {
                     "products": {p: {"editionId": e.id, "figure": figures.remembered(e)} for p, e in current().items()},
@@ -154,7 +166,7 @@ class Handler(BaseHTTPRequestHandler):
 
 def main() -> None:
     if "AWS_ENDPOINT_URL" in os.environ:
-        figures.use_bucket()
+        lake.use_bucket()
     with Server((os.environ.get("HOST", ""), int(os.environ.get("PORT", "8000"))), Handler) as server:
         signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=server.drain).start())
         print(f"Listening on port {server.socket.getsockname()[1]}", flush=True)
