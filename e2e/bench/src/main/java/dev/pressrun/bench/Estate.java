@@ -112,7 +112,11 @@ final class Estate implements AutoCloseable {
 
     /** Rises by one with each change to a pod template. */
     long rollouts() {
-        return site.kubernetes.apps().replicaSets().list().getItems().size();
+        return site.kubernetes.apps().deployments().list().getItems().stream()
+                .map(deployment -> deployment.getMetadata().getAnnotations())
+                .mapToLong(annotations ->
+                        Long.parseLong(annotations.getOrDefault("deployment.kubernetes.io/revision", "0")))
+                .sum();
     }
 
     /** Whether every Product is Ready on its live edition, and has an Edition that says so. */

@@ -151,10 +151,16 @@ final class Site implements AutoCloseable {
         Thread.sleep((long) (part * POLL.toMillis()));
     }
 
-    /** Forgets the requests so far, and waits for the last request of so many polls: the probe for a next root. */
+    /** Forgets the requests so far, and waits for so many polls by the operator. Each ends by probing for a root. */
     void awaitPolls(int count) throws IOException, InterruptedException {
+        List<String> agents = kubernetes.pods().list().getItems().stream()
+                .map(pod -> pod.getStatus().getPodIP())
+                .toList();
         proxy.forget();
-        Sandbox.await("a poll", Duration.ofMillis(10), () -> proxy.count(request -> request.status() == 404) >= count);
+        Sandbox.await(
+                "a poll",
+                Duration.ofMillis(10),
+                () -> proxy.count(request -> request.status() == 404 && !agents.contains(request.client())) >= count);
     }
 
     private List<Path> committing() {

@@ -37,7 +37,7 @@ class CredentialFaultsTest {
         try (var drill = Drill.on(site, 1)) {
             site.kubectl("delete", "secret", Site.SECRET);
             // The operator reads a Secret again after a minute, or after any failed poll.
-            site.proxy().inject(request -> request.isGet("/CURRENT"), new Fault.Status(403, "AccessDenied"), 1);
+            site.proxy().inject(site.operatorsPolls(), new Fault.Status(403, "AccessDenied"), 1);
             site.awaitCondition("census", Condition.INVENTORY_CURRENT, Reason.WAITING_FOR_SECRET);
             SealedEdition second = drill.release(200);
             assertThat(site.status("census").condition(Condition.READY))

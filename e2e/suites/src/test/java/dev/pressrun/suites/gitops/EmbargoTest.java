@@ -12,6 +12,7 @@ import dev.pressrun.suites.harness.ClusterTest;
 import dev.pressrun.suites.harness.Resource;
 import dev.pressrun.suites.harness.Site;
 import dev.pressrun.suites.harness.Workload;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -111,15 +112,15 @@ class EmbargoTest {
         SealedEdition only = site.release("census", 100);
         site.apply(api, site.product("census", api));
         site.awaitServing(only);
+        List<String> pods = site.fleet(api).podUids();
 
-        site.catalog().withdraw(only);
-        site.publisher().publish();
+        site.withdraw(only);
 
         site.awaitCondition("census", Condition.STALLED, Reason.EDITION_WITHDRAWN);
         await(
                 "no edition",
                 () -> assertThat(site.status("census").servingEdition()).isNull());
-        site.fleet(api).awaitReady(1);
+        site.fleet(api).awaitReplaced(pods, 1);
         assertThat(site.fleet(api).askEach("/products/census/figure"))
                 .extracting(Answer::status)
                 .containsExactly(404);

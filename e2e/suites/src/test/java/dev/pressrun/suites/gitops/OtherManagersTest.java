@@ -74,20 +74,18 @@ class OtherManagersTest {
 
     @Test
     void replaceAndUndoAreMendedAndTheLastProductTakesEverythingAway(Site site) {
-        site.release("census", 100);
+        SealedEdition first = site.release("census", 100);
         site.apply(api);
         PodTemplateSpec own = site.template(api);
         site.apply(site.product("census", api));
-        await(
-                "the first assignment",
-                () -> assertThat(site.status("census").servingEdition()).isNotNull());
-        site.awaitServing(site.release("census", 200));
-        PodTemplateSpec injected = site.template(api);
+        site.awaitServing(first);
+        int revision = site.revision(api);
+        SealedEdition second = releaseOnAnotherBuild(site, 200);
         Traffic traffic = site.fleet(api).traffic("census");
 
-        site.kubectl("rollout", "undo", api.path());
+        undo(site, revision, second);
         site.awaitEvent("Restored", "the assignment");
-        assertThat(site.template(api)).isEqualTo(injected);
+        PodTemplateSpec injected = site.template(api);
         site.kubectl("replace", "-f", site.file(api.alone()));
         site.awaitEvent("Restored", "the sidecar");
         assertThat(site.template(api)).isEqualTo(injected);
@@ -96,8 +94,8 @@ class OtherManagersTest {
 
         // After another undo kubectl owns our fields too, and an empty apply would leave them.
         site.kubectl("scale", api.path(), "--replicas=0");
-        site.kubectl("rollout", "undo", api.path(), "--to-revision=" + revisionWithOldAssignment(site, injected));
-        await("the assignment", () -> assertThat(site.template(api)).isEqualTo(injected));
+        revision = site.revision(api);
+        undo(site, revision, releaseOnAnotherBuild(site, 300));
         String dropVolume = "spec: {template: {spec: {volumes: [{name: editions, $patch: delete}], "
                 + "containers: [{name: server, volumeMounts: [{mountPath: /editions, $patch: delete}]}]}}}";
         assertThat(site.tryKubectl("patch", api.path(), "--dry-run=server", "-p", dropVolume)
@@ -192,18 +190,22 @@ class OtherManagersTest {
         return site.template(api).getSpec().getInitContainers().getFirst().getImage();
     }
 
-    private static String revisionWithOldAssignment(Site site, PodTemplateSpec current) {
-        String assignment = current.getMetadata().getAnnotations().get(Api.ASSIGNMENT);
-        return site.kubernetes().apps().replicaSets().list().getItems().stream()
-                .filter(set -> !set.getSpec()
-                        .getTemplate()
-                        .getMetadata()
-                        .getAnnotations()
-                        .getOrDefault(Api.ASSIGNMENT, assignment)
-                        .equals(assignment))
-                .map(set -> set.getMetadata().getAnnotations().get("deployment.kubernetes.io/revision"))
-                .findFirst()
-                .orElseThrow();
+    /** The operator removes an old revision unless the server differs too. */
+    private SealedEdition releaseOnAnotherBuild(Site site, long figure) {
+        site.kubectl("set", "env", api.path(), "--containers=server", "BUILD=" + figure);
+        SealedEdition edition = site.release("census", figure);
+        site.awaitServing(edition);
+        return edition;
+    }
+
+    /** Goes back to a revision with an older edition, and waits until the operator has put today's in. */
+    private void undo(Site site, int revision, SealedEdition today) {
+        site.kubectl("rollout", "undo", api.path(), "--to-revision=" + revision);
+        await(
+                "today's edition",
+                () -> assertThat(site.assignment(api).products().values())
+                        .extracting(entry -> entry.editionId().value())
+                        .containsExactly(today.id()));
     }
 
     private static ContainerBuilder python(Container like, String name, String program) {

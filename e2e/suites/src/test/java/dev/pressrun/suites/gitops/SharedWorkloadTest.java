@@ -3,10 +3,7 @@ package dev.pressrun.suites.gitops;
 import static dev.pressrun.suites.harness.Waits.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pressrun.catalog.assignment.Assignment;
-import dev.pressrun.catalog.assignment.Assignments;
 import dev.pressrun.catalog.id.ProductId;
-import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Condition;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.Reason;
@@ -38,12 +35,14 @@ class SharedWorkloadTest {
         site.awaitCondition("prices", Condition.STALLED, Reason.CONFLICT);
         assertThat(site.status("prices").conditions().toString()).contains("spec.rollout.drain", "Product census");
         site.awaitServing(site.release("census", 200));
-        assertThat(assignment(site).products()).containsOnlyKeys(new ProductId("census"));
+        assertThat(site.assignment(api).products()).containsOnlyKeys(new ProductId("census"));
 
         site.apply(site.product("prices", api).spec("rollout: {drain: 1m30s}"));
         site.awaitServing(prices);
         site.kubectl("delete", "product", "census");
-        await("one product", () -> assertThat(assignment(site).products()).containsOnlyKeys(new ProductId("prices")));
+        await(
+                "one product",
+                () -> assertThat(site.assignment(api).products()).containsOnlyKeys(new ProductId("prices")));
     }
 
     @Test
@@ -55,8 +54,7 @@ class SharedWorkloadTest {
         SealedEdition migrated =
                 site.catalog().release("census", EditionSpec.figure(200).schemaVersion("2.53"));
         site.publisher().publish();
-        // A new Product chooses its schema once, from the Inventory that the operator last read.
-        site.awaitPolls(2);
+        site.awaitCondition("census", Condition.UP_TO_DATE, Reason.NEWER_SCHEMA);
 
         Resource second = site.product("census-next", newer).spec("productId: census");
         site.apply(newer, second);
@@ -88,25 +86,22 @@ class SharedWorkloadTest {
                                 .list()
                                 .getItems())
                         .allMatch(product -> product.getStatus().servingEdition() != null));
-        await("every product", () -> assertThat(assignment(site).products()).hasSize(count));
+        await("every product", () -> assertThat(site.assignment(api).products()).hasSize(count));
         List<SealedEdition> released =
                 names.stream().limit(count / 3).map(name -> seal(site, name, 2)).toList();
-        int rollouts = site.kubernetes().apps().replicaSets().list().getItems().size();
+        int revision = site.revision(api);
         long writes = templateWrites(site);
 
         site.catalog().release(released);
         site.publisher().publish();
 
         site.awaitServing(released.getLast());
-        assertThat(assignment(site).products().values().stream()
+        assertThat(site.assignment(api).products().values().stream()
                         .map(entry -> entry.editionId().value()))
                 .hasSize(count)
                 .containsAll(released.stream().map(SealedEdition::id).toList());
         assertThat(templateWrites(site)).isEqualTo(writes + 1);
-        await(
-                "one more ReplicaSet at most",
-                () -> assertThat(site.kubernetes().apps().replicaSets().list().getItems())
-                        .hasSizeLessThanOrEqualTo(rollouts + 1));
+        assertThat(site.revision(api)).isEqualTo(revision + 1);
     }
 
     private static SealedEdition seal(Site site, String product, long figure) {
@@ -118,11 +113,5 @@ class SharedWorkloadTest {
         return site.operator().writes().stream()
                 .filter("patch deployments/api"::equals)
                 .count();
-    }
-
-    private Assignment assignment(Site site) throws IOException {
-        String text = site.template(api).getMetadata().getAnnotations().get(Api.ASSIGNMENT);
-        assertThat(text).isNotNull();
-        return Assignments.decode(text);
     }
 }

@@ -169,7 +169,7 @@ class VerbsTest {
         assertThat(pin.err()).hasLineCount(1).contains("cannot patch resource \"editions\"");
         assertThat(intents(site)).containsExactly("october  " + HIGH);
         assertThat(status.orFail()).contains("Product " + site.namespace() + "/census", "october");
-        assertThat(status.err()).contains("may not list pods");
+        assertThat(status.err()).contains("may not list pods", "cannot tell whether the operator runs");
     }
 
     @Test

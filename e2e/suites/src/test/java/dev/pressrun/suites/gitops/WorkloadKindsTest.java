@@ -10,7 +10,6 @@ import dev.pressrun.crds.Reason;
 import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.suites.harness.ClusterTest;
 import dev.pressrun.suites.harness.Fleet;
-import dev.pressrun.suites.harness.Nodes;
 import dev.pressrun.suites.harness.Site;
 import dev.pressrun.suites.harness.Workload;
 import java.util.List;
@@ -121,15 +120,16 @@ class WorkloadKindsTest {
         site.kubectl("delete", "pods", "--all", "--now");
 
         Fleet fleet = site.fleet(api);
+        // The agent refuses the edition, unless the operator is quicker and rewrites the pod's assignment.
         await(
-                "a refusal",
+                "the new pod to do without it",
                 () -> assertThat(fleet.pods())
                         .singleElement()
-                        .satisfies(pod -> assertThat(Fleet.report(pod).editions())
-                                .extracting(Report.Edition::phase)
-                                .containsExactly(Report.Phase.REFUSED)));
-        assertThat(Nodes.editionsOf(fleet.pods().getFirst()).resolve("current.json"))
-                .doesNotExist();
+                        .satisfies(pod -> assertThat(Fleet.report(pod))
+                                .matches(report -> report.ready()
+                                        || report.editions().stream()
+                                                .anyMatch(each -> each.phase() == Report.Phase.REFUSED))));
+        assertThat(Fleet.askFigure(fleet.pods().getFirst(), "census").body()).doesNotContain(second.id());
         assertThat(site.proxy().requests()).noneMatch(request -> request.isGet(second.key("metadata.duckdb")));
         site.kubectl("rollout", "resume", api.path());
         site.awaitServing(first);

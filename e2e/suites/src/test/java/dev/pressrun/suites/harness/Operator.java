@@ -142,6 +142,10 @@ public final class Operator {
         }
     }
 
+    static List<String> addresses() {
+        return pods().stream().map(pod -> pod.getStatus().getPodIP()).toList();
+    }
+
     static Command kubectl(String... args) {
         return Site.inNamespace(NAMESPACE, "kubectl", args);
     }

@@ -39,6 +39,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.regions.Region;
@@ -359,12 +360,15 @@ public final class Site implements AutoCloseable {
 
     /** Lets the operator poll this many more times: the way to show that something does not happen. */
     public void awaitPolls(int count) {
-        long before = polls();
-        await(count + " polls", () -> assertThat(polls()).isGreaterThan(before + count));
+        Predicate<FaultProxy.Request> poll = operatorsPolls();
+        long before = proxy.count(poll);
+        await(count + " polls", () -> assertThat(proxy.count(poll)).isGreaterThan(before + count));
     }
 
-    private long polls() {
-        return proxy.count(request -> request.isGet("/CURRENT"));
+    /** Tells the polls of the operator that runs now from those of the agents. */
+    public Predicate<FaultProxy.Request> operatorsPolls() {
+        List<String> addresses = Operator.addresses();
+        return request -> request.isGet("/CURRENT") && addresses.contains(request.client());
     }
 
     static Command inNamespace(String namespace, String program, String... args) {

@@ -96,11 +96,10 @@ class CanaryTest {
 
         SealedEdition third = site.release("census", 300);
         await("the canary to move on", () -> assertThat(fleet.figures("census")).containsExactlyInAnyOrder(300L, 100L));
-        site.catalog().withdraw(served);
-        site.publisher().publish();
+        site.withdraw(served);
 
         site.awaitServing(third);
         assertThat(fleet.figures("census")).containsExactly(300L, 300L);
-        assertThat(traffic.figuresWithNoFailure()).isSubsetOf(100L, 200L, 300L);
+        assertThat(traffic.figuresAcrossATakedown()).isSubsetOf(100L, 200L, 300L);
     }
 }

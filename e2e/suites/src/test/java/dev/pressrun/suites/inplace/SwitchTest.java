@@ -23,6 +23,7 @@ import dev.pressrun.testkit.FaultProxy;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -141,15 +142,12 @@ class SwitchTest {
         List<String> pods = fleet.podUids();
         site.awaitServing(site.release("census", 200));
         assertThat(fleet.podUids()).isEqualTo(pods);
+        assertThat(configMap(site)).containsKeys("policy", "assignment");
 
         awaitNewPods(site, () -> site.apply(product.spec("rollout: null")));
         awaitNewPods(site, () -> site.awaitServing(site.release("census", 300)));
         assertThat(traffic.figuresWithNoFailure()).containsExactly(100L, 200L, 300L);
-        assertThat(site.kubernetes()
-                        .configMaps()
-                        .withName("pressrun-deployment-api")
-                        .get())
-                .isNull();
+        await("only the policy to be left", () -> assertThat(configMap(site)).containsOnlyKeys("policy"));
     }
 
     @Test
@@ -183,6 +181,14 @@ class SwitchTest {
         return request.client().equals(by.getStatus().getPodIP())
                 && request.method().equals("GET")
                 && request.path().contains("/products/");
+    }
+
+    private static Map<String, String> configMap(Site site) {
+        return site.kubernetes()
+                .configMaps()
+                .withName("pressrun-deployment-api")
+                .require()
+                .getData();
     }
 
     private void awaitNewPods(Site site, Runnable change) {

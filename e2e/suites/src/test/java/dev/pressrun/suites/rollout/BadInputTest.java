@@ -55,7 +55,7 @@ class BadInputTest {
 
         site.apply(api.replicas(0), site.product("census", api).spec("productId: cencus"));
 
-        awaitDescription(site, Reason.UNKNOWN_PRODUCT.toString(), "cencus");
+        awaitDescription(site, Reason.UNKNOWN_PRODUCT.toString(), "cencus", "Did you mean \"census\"");
     }
 
     @Test

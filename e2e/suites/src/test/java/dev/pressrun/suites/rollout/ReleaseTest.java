@@ -82,7 +82,7 @@ class ReleaseTest {
         site.awaitServing(first);
         site.awaitPhase(second, Phase.WITHDRAWN);
         assertThat(site.fleet(api).figures("census")).containsExactly(100L);
-        assertThat(traffic.figuresWithNoFailure()).containsExactly(200L, 100L);
+        assertThat(traffic.figuresAcrossATakedown()).containsExactly(200L, 100L);
     }
 
     @Test

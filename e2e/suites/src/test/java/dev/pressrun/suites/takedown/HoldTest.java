@@ -135,6 +135,7 @@ class HoldTest {
 
         site.awaitServing(backedUp);
         assertThat(site.decision("census").inventory())
+                .isNotNull()
                 .extracting(Decision.Inventory::restoreEpoch, Decision.Inventory::seq)
                 .containsExactly(1L, 2L);
         site.awaitCondition("prices", Condition.STALLED, Reason.EDITION_VANISHED);
