@@ -8,5 +8,5 @@ need_java
 package e2e/conformance
 folders=(../shared/conformance/{inventory,ducklake-1.0})
 [[ -z ${CASES:-} ]] || folders=("$CASES")
-exec java --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$(classpath_of e2e/conformance)" \
-  dev.pressrun.conformance.Main "${folders[@]}"
+java --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$(classpath_of e2e/conformance)" \
+  dev.pressrun.conformance.Main "${folders[@]}" | e2e/conformance-cluster.sh "${folders[@]}"
