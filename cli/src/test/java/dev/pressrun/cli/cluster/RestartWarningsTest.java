@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class RestartWarningsTest {
     private static final String API = "{kind: Deployment, name: api}";
     private static final String IN_PLACE = "strategy: InPlace";
-    private static final String PLAIN = "{metadata: {}, spec: {}}";
+    private static final String PLAIN = "metadata: {}\nspec: {}";
     private static final String DECLARED = """
             metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"paused": false}}'}}
             spec: {}

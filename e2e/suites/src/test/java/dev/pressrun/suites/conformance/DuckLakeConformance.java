@@ -18,7 +18,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -72,9 +71,13 @@ class DuckLakeConformance {
         site.withdraw(rolledBackTo.stream().map(Recorded::edition).toArray(SealedEdition[]::new));
         await(
                 "a pod with no product",
-                () -> assertThat(site.fleet(api).askEach("/figures"))
-                        .extracting(Answer::figures)
-                        .containsExactly(Map.of()));
+                () -> assertThat(site.fleet(api).pods())
+                        .singleElement()
+                        .satisfies(pod -> assertThat(rolledBackTo)
+                                .map(recorded -> recorded.edition().product())
+                                .as("products that the pod still has")
+                                .noneMatch(
+                                        product -> Fleet.askFigure(pod, product).status() != 404)));
     }
 
     @Test
