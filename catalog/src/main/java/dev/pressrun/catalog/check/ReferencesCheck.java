@@ -8,6 +8,7 @@ import dev.pressrun.catalog.manifest.Manifest;
 import java.io.IOException;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /**
  * The {@code references} check: every URN that the store refers to is that of an artefact or an item in it. A table or
@@ -25,29 +26,31 @@ final class ReferencesCheck {
 
     static void run(Database store, Findings findings) throws IOException {
         String references = references(store);
-        String known = known(store);
         // Nearly every store writes its references in full, and this query is the cheaper by far.
         String inexact =
                 "SELECT source, target FROM (%s) ANTI JOIN (SELECT md5_number(urn) AS digest FROM (%s)) ON digest = md5_number(target)"
-                        .formatted(references, known);
-        if (store.engine().number("SELECT count(*) FROM (" + inexact + " LIMIT 1)") == 0) {
+                        .formatted(references, known(store, urn -> urn));
+        if (isEmpty(store, inexact)) {
+            return;
+        }
+        String unresolved = """
+                SELECT source, target
+                FROM (SELECT source, target, md5_number(%s) AS versioned, md5_number(%s) AS unversioned FROM (%s))
+                ANTI JOIN (SELECT md5_number(urn) AS digest FROM (%s)) a ON a.digest = versioned
+                ANTI JOIN (SELECT md5_number(urn) AS digest FROM (%s)) b ON b.digest = unversioned
+                """.formatted(
+                        oneClassName("target"),
+                        "replace(" + oneClassName("target") + ", '(latest)', '')",
+                        references,
+                        known(store, ReferencesCheck::oneClassName),
+                        known(store, urn -> withoutVersion(oneClassName(urn))));
+        if (isEmpty(store, unresolved)) {
             return;
         }
         List<Dangling> dangling = store.engine()
                 .list(
-                        """
-                SELECT left(source, 1000), left(target, 1000) FROM (%s)
-                ANTI JOIN (SELECT md5_number(%s) AS digest FROM (%s)) a ON a.digest = md5_number(%s)
-                ANTI JOIN (SELECT md5_number(%s) AS digest FROM (%3$s)) b ON b.digest = md5_number(%s)
-                ORDER BY ALL LIMIT %s
-                """.formatted(
-                                        references,
-                                        oneClassName("urn"),
-                                        known,
-                                        oneClassName("target"),
-                                        withoutVersion(oneClassName("urn")),
-                                        "replace(" + oneClassName("target") + ", '(latest)', '')",
-                                        MAX_REPORTED + 1),
+                        "SELECT left(source, 1000), left(target, 1000) FROM (%s) ORDER BY ALL LIMIT %s"
+                                .formatted(unresolved, MAX_REPORTED + 1),
                         row -> new Dangling(String.valueOf(row.getString(1)), row.getString(2)));
         dangling.stream()
                 .limit(MAX_REPORTED)
@@ -66,6 +69,11 @@ final class ReferencesCheck {
         }
     }
 
+    /** Without the URNs themselves, far less spills to disk. */
+    private static boolean isEmpty(Database store, String query) throws IOException {
+        return store.engine().number("SELECT count(*) FROM (" + query + " LIMIT 1)") == 0;
+    }
+
     /** A query of {@code source} and {@code target}. */
     private static String references(Database store) throws IOException {
         var union = new StringJoiner(" UNION ALL ").add("SELECT '' AS source, '' AS target WHERE false");
@@ -80,18 +88,21 @@ final class ReferencesCheck {
         return union.toString();
     }
 
-    /** A query of every {@code urn} that a reference may name. */
-    private static String known(Database store) throws IOException {
+    /**
+     * A query of every {@code urn} that a reference may name, with its class and version in the given form. That is
+     * applied before an item's key is added, so DuckDB works it out once for a scheme and not for each item.
+     */
+    private static String known(Database store, UnaryOperator<String> form) throws IOException {
         var union = new StringJoiner(" UNION ALL ").add("SELECT '' AS urn WHERE false");
         if (has(store, "artefact", "urn")) {
-            union.add("SELECT urn FROM " + store.table(StoreSchema.NAME, "artefact"));
+            union.add("SELECT " + form.apply("urn") + " FROM " + store.table(StoreSchema.NAME, "artefact"));
         }
         for (StoreSchema.Items items : StoreSchema.ITEMS) {
             if (has(store, items.table(), items.scheme(), items.key())) {
-                union.add("SELECT %s || split_part(%s, '=', 2) || '.' || %s FROM %s WHERE %s"
+                union.add("SELECT %s || '.' || %s FROM %s WHERE %s"
                         .formatted(
-                                Sql.literal("urn:sdmx:org.sdmx.infomodel." + items.urnClass() + "="),
-                                items.scheme(),
+                                form.apply(Sql.literal("urn:sdmx:org.sdmx.infomodel." + items.urnClass() + "=")
+                                        + " || split_part(" + items.scheme() + ", '=', 2)"),
                                 items.key(),
                                 store.table(StoreSchema.NAME, items.table()),
                                 items.componentType() == null
