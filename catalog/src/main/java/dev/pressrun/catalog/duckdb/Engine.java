@@ -37,10 +37,7 @@ public final class Engine implements AutoCloseable {
 
         public static final Limits COMMAND = new Limits(192, 2, Duration.ofDays(30));
 
-        /**
-         * Half the memory of the machine or container, and no less than fits beside the JVM in 320 MiB. One thread
-         * gives the same bytes every time.
-         */
+        /** Half the memory of the machine or container, or 160 MiB if that is more. One thread gives the same bytes every time. */
         public static Limits ofMachine() {
             long total = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
                     .getTotalMemorySize();
@@ -115,6 +112,7 @@ public final class Engine implements AutoCloseable {
                     SET TimeZone = 'UTC';
                     SET preserve_insertion_order = false;
                     SET enable_external_file_cache = false;
+                    SET disable_parquet_prefetching = true;
                     SET allow_persistent_secrets = false;
                     SET enable_external_access = false;
                     SET lock_configuration = true

@@ -306,7 +306,7 @@ class ExportContentTest {
     }
 
     @Test
-    void fileThatTakesMoreThanASmallMachinesMemoryIsRewritten() throws Exception {
+    void fileThatTakesOver160MibToRewriteIsExported() throws Exception {
         lake.table("t").column(1, "renamed", "varchar");
         lake.file("SELECT repeat(md5(i::VARCHAR), 64) AS s FROM range(120000) t(i)", "s: 1", 2, null);
         lake.release();
