@@ -6,10 +6,6 @@ import dev.pressrun.producer.SampleCatalog;
 import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.testkit.Minio;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,15 +54,10 @@ final class MemoryBenchmark implements Benchmark {
 
     private static Memory median(Bench bench, Minio minio, String url, SealedEdition edition)
             throws IOException, InterruptedException {
-        Path assignment = Files.writeString(bench.scratch().resolve("assignment"), """
-                {"formatVersion": 1, "catalog": {"url": "%s"}, "products": {"%s": {"editionId": "%s",
-                 "manifestSha256": "%s", "schemaVersion": "%s", "layout": "RemoteData", "lazy": "BeforeReady"}}}
-                """.formatted(
-                        url, edition.product(), edition.id(), edition.manifestSha256(), edition.schemaVersion()));
         List<Memory> runs = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             Path volume = Files.createTempDirectory(bench.scratch(), "volume");
-            Memory memory = measure(bench, minio, assignment, volume);
+            Memory memory = measure(AgentProcess.start(bench, url, minio.environment(), edition, volume));
             System.out.printf(
                     Locale.ROOT,
                     "  %-8s idle %5.1f MiB, peak %5.1f MiB%n",
@@ -82,38 +73,16 @@ final class MemoryBenchmark implements Benchmark {
                 runs.stream().mapToDouble(Memory::peak).sorted().toArray()[ROUNDS / 2]);
     }
 
-    private static Memory measure(Bench bench, Minio minio, Path assignment, Path volume)
-            throws IOException, InterruptedException {
-        int port;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        Path log = bench.scratch().resolve("agent.log");
-        var command = new ProcessBuilder(
-                        bench.pressrun().toString(),
-                        "agent",
-                        "--volume=" + volume,
-                        "--assignment=" + assignment,
-                        "--bind=127.0.0.1",
-                        "--port=" + port)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        command.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
-        command.environment().putAll(minio.environment());
-        command.environment().put("PRESSRUN_JAVA_OPTS", "-XX:MaxRAM=256m -Djava.io.tmpdir=" + bench.scratch());
-        Process agent = command.start();
-        try {
+    private static Memory measure(AgentProcess running) throws IOException, InterruptedException {
+        Process agent = running.process();
+        try (running) {
             double child = 0;
             Instant end = Instant.now().plus(PATIENCE);
             boolean ready = false;
             // A child lingers for two seconds, so none is missed. The operator asks for the status this often too.
             while (Instant.now().isBefore(end) && !agent.waitFor(Duration.ofMillis(500))) {
-                child = Math.max(
-                        child,
-                        agent.children()
-                                .mapToDouble(each -> Bench.mib(each, "VmHWM"))
-                                .sum());
-                if (answers(port, "/status") && answers(port, "/readyz") && !ready) {
+                child = Math.max(child, running.childPeakMib());
+                if (running.answers("/status") && running.answers("/readyz") && !ready) {
                     ready = true;
                     end = Instant.now().plus(IDLE);
                 }
@@ -122,21 +91,10 @@ final class MemoryBenchmark implements Benchmark {
                     || !agent.isAlive()
                     || child == 0
                     || agent.children().findAny().isPresent()) {
-                throw new IOException("the agent did not check the edition and come to rest: " + Files.readString(log));
+                throw new IOException(
+                        "the agent did not check the edition and come to rest: " + Files.readString(running.log()));
             }
             return new Memory(Bench.mib(agent.toHandle(), "VmRSS"), Bench.mib(agent.toHandle(), "VmHWM") + child);
-        } finally {
-            agent.destroy();
-            agent.waitFor();
-        }
-    }
-
-    private static boolean answers(int port, String path) {
-        try (InputStream body =
-                URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
-            return body.readAllBytes().length > 0;
-        } catch (IOException _) {
-            return false;
         }
     }
 }
