@@ -7,7 +7,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: No operator is leading. Pods keep serving, but nothing is released or withdrawn.
+          summary: No operator is leading. Pods keep serving, but no release, pin or block reaches them.
       - alert: PressrunEditionFailed
         expr: sum by (reason) (increase(pressrun_edition_failures_total[15m])) > 0
         labels: {severity: critical}
@@ -25,6 +25,18 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Products that would miss a release or a withdrawal: {{ $value }}."
+      - alert: PressrunProductsHeld
+        expr: sum by (hold) (pressrun_products_held) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "Products that keep their edition under the hold {{ $labels.hold }}: {{ $value }}."
+      - alert: PressrunForbiddenEditionServed
+        expr: sum(pressrun_products_serving_forbidden) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Products of which a pod may still serve a withdrawn, blocked or embargoed edition: {{ $value }}."
       - alert: PressrunPullHeldUp
         expr: sum by (namespace, pod) (pressrun_agent_editions{phase=~"waiting|refused"}) > 0
         for: 10m

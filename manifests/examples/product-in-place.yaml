@@ -4,6 +4,7 @@ kind: Product
 metadata:
   name: census
 spec:
+  schemaVersion: "2.52" # The store schema that the server reads.
   catalog:
     url: s3://stats/catalog
     endpoint: http://10.99.0.1:9000

@@ -15,7 +15,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations:
-              summary: No operator is leading. Pods keep serving, but nothing is released or withdrawn.
+              summary: No operator is leading. Pods keep serving, but no release, pin or block reaches them.
 
   - name: one failed edition fires, and clears by itself
     interval: 1m
@@ -30,6 +30,27 @@ tests:
           - exp_labels: {severity: critical, reason: CheckFailed}
             exp_annotations: {summary: "An edition failed with CheckFailed, and is not being served."}
       - {alertname: PressrunEditionFailed, eval_time: 25m}
+
+  - name: a hold or a slow take-down fires if it lasts
+    interval: 1m
+    input_series:
+      - {series: 'pressrun_products_held{hold="paused"}', values: 0 2x70}
+      - {series: 'pressrun_products_held{hold="pin_retired"}', values: 0x70}
+      - {series: pressrun_products_serving_forbidden, values: 0 1x70}
+    alert_rule_test:
+      - {alertname: PressrunProductsHeld, eval_time: 60m}
+      - alertname: PressrunProductsHeld
+        eval_time: 61m
+        exp_alerts:
+          - exp_labels: {severity: warning, hold: paused}
+            exp_annotations: {summary: "Products that keep their edition under the hold paused: 2."}
+      - {alertname: PressrunForbiddenEditionServed, eval_time: 2m}
+      - alertname: PressrunForbiddenEditionServed
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "Products of which a pod may still serve a withdrawn, blocked or embargoed edition: 1."
 
   - name: trouble must last
     interval: 1m

@@ -25,6 +25,7 @@ public enum Reason {
     // Stalled
     UNKNOWN_PRODUCT,
     NO_LIVE_EDITION,
+    NO_SERVE_EDITION,
     AMBIGUOUS_SCHEMA,
     EDITION_FAILED,
     EDITION_BLOCKED,
@@ -50,7 +51,7 @@ public enum Reason {
     LIVE,
     PINNED,
     FOLLOWING_EDITIONS,
-    NO_SERVE_EDITION,
+
     NEWER_SCHEMA,
 
     // Pruned

@@ -176,7 +176,7 @@ public final class ProductStatusBuilder {
                 requireNonNullElse(result.waiting(), result.selection().why());
         EditionRef live =
                 input.live().filter(edition -> edition.is(result.target())).orElse(null);
-        if (live == null || why.reason() == Reason.EDITION_FAILED || why.reason() == Reason.NO_SERVE_EDITION) {
+        if (live == null || why.reason() == Reason.EDITION_FAILED) {
             return Optional.of(why);
         }
         return input.inventory().in(State.LIVE).stream()

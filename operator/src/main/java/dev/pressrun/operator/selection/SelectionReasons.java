@@ -57,7 +57,7 @@ final class SelectionReasons {
     static StatusReason noServeEdition(SelectionInput input, EditionRef kept) {
         return failedPin(input)
                 .orElseGet(() -> new StatusReason(
-                        Reason.NO_SERVE_EDITION,
+                        Reason.FOLLOWING_EDITIONS,
                         "spec.follow is Editions, and no Serve Edition names an edition that can be served; the pods keep "
                                 + kept));
     }
