@@ -20,13 +20,14 @@ record SqlTypes(Set<Long> asText) {
 
     private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\d{1,2},\\d{1,2}\\)");
 
-    /** The column's own type in DuckDB, if it has values that its usual type in Parquet has not. */
+    /** The column's own type in DuckDB, if it has values that may not come back from its usual type in Parquet. */
     static Optional<String> widerThanParquet(Column column) {
         return Optional.ofNullable(
                 switch (column.baseType()) {
                     case "int128", "hugeint" -> "HUGEINT";
                     case "uint128", "uhugeint" -> "UHUGEINT";
                     case "timetz" -> "TIMETZ";
+                    case "time_ns" -> "TIME_NS";
                     case "interval" -> "INTERVAL";
                     default -> null;
                 });

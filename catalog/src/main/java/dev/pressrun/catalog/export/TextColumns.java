@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
  * Parquet, which has no offset for a time of day, no negative interval and no 39-digit integer.
  */
 final class TextColumns {
+    private static final Pattern FINER_THAN_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
+
     private TextColumns() {}
 
     /** Gives their ids. It writes such values to the file {@code trial}, and sees whether they come back. */
@@ -43,6 +46,10 @@ final class TextColumns {
     }
 
     private static boolean survive(Engine engine, String trial, Column column, List<String> values) throws IOException {
+        if (column.baseType().equals("time_ns")) {
+            // Our DuckDB reads nanoseconds back, but 1.5 silently drops them, and itself writes this type as text.
+            return values.stream().noneMatch(FINER_THAN_MICROS.asPredicate());
+        }
         try {
             engine.execute("COPY (SELECT %s AS typed, %s AS printed FROM unnest([%s]) t(v)) TO %s (FORMAT parquet)"
                     .formatted(

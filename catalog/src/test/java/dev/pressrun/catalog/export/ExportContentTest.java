@@ -257,7 +257,8 @@ class ExportContentTest {
             timestamptz    | 12345-01-01 00:00:00+00                 | false
             timestamptz_ns | 2020-01-01 00:00:00.123456789+00        | false
             time           | 24:00:00                                | false
-            time_ns        | 12:00:00.123456789                      | false
+            time_ns        | 12:00:00.123456                         | false
+            time_ns        | 12:00:00.123456789                      | true
             timetz         | 12:00:00+00                             | false
             timetz         | 12:00:00+05:30                          | true
             interval       | 1 month 00:00:00.001                    | false
