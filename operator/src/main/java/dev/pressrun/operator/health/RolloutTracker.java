@@ -112,7 +112,7 @@ public final class RolloutTracker {
         measured.forEach((member, progress) -> byName.put(
                 member.name(),
                 progress.with(
-                        progress.complete()
+                        progress.complete() || (!member.isDecided() && member.target() == null)
                                 ? failedReload
                                 : RolloutReasons.underWay(state, member, progress, soakEnds, late && noFailure),
                         unrecorded.get(member.id()))));

@@ -2,9 +2,6 @@ package dev.pressrun.operator.inventory;
 
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
-import dev.pressrun.catalog.inventory.InventoryFollower;
-import dev.pressrun.catalog.inventory.InventoryReader;
-import dev.pressrun.catalog.inventory.Leaf;
 import dev.pressrun.catalog.inventory.State;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreException;
@@ -14,7 +11,6 @@ import dev.pressrun.crds.Product;
 import dev.pressrun.crds.Reason;
 import dev.pressrun.operator.kube.ClusterCache;
 import dev.pressrun.operator.kube.ReconcileTriggers;
-import dev.pressrun.operator.selection.ProductInventory;
 import dev.pressrun.operator.settings.CatalogSource;
 import dev.pressrun.operator.settings.ProductSettings;
 import dev.pressrun.operator.status.StatusReason;
@@ -23,12 +19,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -49,9 +43,6 @@ final class InventoryPoller {
     /** Products that are applied together are read together. */
     private static final Duration BATCH_DELAY = Duration.ofMillis(100);
 
-    /** Each suggestion compares an id with all others, and with the wrong catalog every id is unknown. */
-    private static final int MOST_SUGGESTIONS = 100;
-
     private final CatalogSource source;
     private final CatalogConnection connection;
     private final ClusterCache cluster;
@@ -62,7 +53,7 @@ final class InventoryPoller {
     /** What each Product, by name, asked of the last poll. */
     private volatile Map<String, Request> requests = Map.of();
 
-    private volatile Snapshot snapshot = new Snapshot(null, null, Map.of());
+    private volatile CatalogSnapshot snapshot = CatalogSnapshot.EMPTY;
     private volatile Instant lastRead;
     private @Nullable StatusReason problem;
 
@@ -75,18 +66,6 @@ final class InventoryPoller {
                     settings.productId(),
                     settings.shared().pollInterval(),
                     product.getMetadata().getAnnotations().get(Api.REFRESH));
-        }
-    }
-
-    /** {@code follower} and {@code head} are null until a root has been read. */
-    private record Snapshot(
-            @Nullable InventoryFollower follower,
-            InventoryFollower.@Nullable Head head,
-            Map<ProductId, PollResult> results) {
-        /** What was known of a product stays known when it cannot be read again. */
-        PollResult failed(ProductId product, StatusReason why) {
-            PollResult known = results.get(product);
-            return known == null ? PollResult.unread(why) : known.withProblem(why);
         }
     }
 
@@ -110,17 +89,7 @@ final class InventoryPoller {
                 && !request.equals(requests.get(product.getMetadata().getName()))) {
             pollRequests.release();
         }
-        Snapshot now = snapshot;
-        InventoryFollower.Head head = now.head();
-        return Optional.ofNullable(now.results().get(request.product()))
-                .map(result -> head == null || result.inventory() == null
-                        ? result
-                        : new PollResult(
-                                result.inventory()
-                                        .withTombstones(edition -> head.root().retiredAt(request.product(), edition)),
-                                result.version(),
-                                result.problem(),
-                                result.nearId()));
+        return snapshot.of(request.product());
     }
 
     Store store() throws StoreException {
@@ -128,7 +97,7 @@ final class InventoryPoller {
     }
 
     Optional<State> stateBeforeRetirement(ProductId product, EditionId edition) throws IOException {
-        Snapshot now = snapshot;
+        CatalogSnapshot now = snapshot;
         if (now.follower() == null || now.head() == null) {
             throw notOpen();
         }
@@ -167,16 +136,12 @@ final class InventoryPoller {
                 : interval;
     }
 
-    private Snapshot read(Set<ProductId> wanted) {
-        Snapshot before = snapshot;
+    private CatalogSnapshot read(Set<ProductId> wanted) {
         StatusReason failure;
         try {
-            InventoryFollower follower = connection.follower();
-            InventoryFollower.Head head = follower.poll();
-            Snapshot next =
-                    isCurrent(before, head, wanted) ? before : new Snapshot(follower, head, readLeaves(head, wanted));
+            CatalogSnapshot next = snapshot.next(connection.follower(), wanted);
             problem = null;
-            if (!head.newestLost()) {
+            if (next.head() != null && !next.head().newestLost()) {
                 lastRead = clock.instant();
             }
             return next;
@@ -194,74 +159,10 @@ final class InventoryPoller {
                         ? problem
                         : failure;
         problem = shown;
-        return new Snapshot(
-                before.follower(),
-                before.head(),
-                wanted.stream().collect(Collectors.toMap(id -> id, id -> before.failed(id, shown))));
+        return snapshot.afterFailure(wanted, shown);
     }
 
-    private static boolean isCurrent(Snapshot known, InventoryFollower.Head head, Set<ProductId> wanted) {
-        return known.head() != null
-                && known.head().reader().equals(head.reader())
-                && known.head().root().sha256().equals(head.root().sha256())
-                && !head.newestLost()
-                && known.results().keySet().equals(wanted)
-                && known.results().values().stream().allMatch(result -> result.problem() == null);
-    }
-
-    private Map<ProductId, PollResult> readLeaves(InventoryFollower.Head head, Set<ProductId> wanted)
-            throws IOException {
-        Snapshot before = snapshot;
-        var inventories = new TreeMap<ProductId, ProductInventory>();
-        wanted.forEach(id -> unchanged(before, head, id).ifPresent(known -> inventories.put(id, known)));
-        List<ProductId> changed =
-                wanted.stream().filter(id -> !inventories.containsKey(id)).toList();
-        InventoryReader.Leaves leaves = head.reader()
-                .leaves(head.root(), changed.stream().map(ProductId::value).toList());
-        var results = new HashMap<ProductId, PollResult>();
-        for (ProductId id : changed) {
-            IOException failure = leaves.unreadable().get(id.value());
-            Leaf leaf = leaves.read().get(id.value());
-            // Half a release would be rolled out on its own, so an outage keeps the whole of it back.
-            if (failure instanceof StoreException store && store.kind() == StoreException.Kind.UNREACHABLE) {
-                throw failure;
-            } else if (failure != null) {
-                results.put(id, before.failed(id, AccessException.explain(failure)));
-            } else {
-                inventories.put(id, leaf == null ? ProductInventory.EMPTY : ProductInventory.of(leaf));
-            }
-        }
-        StatusReason damage = head.newestLost() ? newestLost(head) : null;
-        int suggestions = 0;
-        for (Map.Entry<ProductId, ProductInventory> entry : inventories.entrySet()) {
-            boolean suggest = entry.getValue().released().isEmpty() && suggestions++ < MOST_SUGGESTIONS;
-            String nearId = suggest ? NearIds.find(entry.getKey(), head).orElse(null) : null;
-            results.put(entry.getKey(), new PollResult(entry.getValue(), head.version(), damage, nearId));
-        }
-        return results;
-    }
-
-    private static Optional<ProductInventory> unchanged(Snapshot before, InventoryFollower.Head head, ProductId id) {
-        InventoryFollower.Head earlier = before.head();
-        return Optional.ofNullable(before.results().get(id))
-                .filter(known -> earlier != null
-                        && earlier.version().equals(known.version())
-                        && earlier.root().leafHash(id).equals(head.root().leafHash(id)))
-                .map(PollResult::inventory);
-    }
-
-    private static StatusReason newestLost(InventoryFollower.Head head) {
-        return new StatusReason(
-                Reason.INVENTORY_INVALID,
-                "The newest Inventory version is damaged or gone, so version "
-                        + head.version().seq() + " may be out of date"
-                        + head.damage().stream()
-                                .findFirst()
-                                .map(what -> ": " + what)
-                                .orElse(""));
-    }
-
-    private void publish(Snapshot next) {
+    private void publish(CatalogSnapshot next) {
         Map<ProductId, PollResult> before = snapshot.results();
         snapshot = next;
         for (Product product : cluster.productsOn(source)) {

@@ -52,8 +52,8 @@ final class PruneJobLauncher {
         this.clock = clock;
     }
 
-    /** The run is busy from this call on. {@code wake} is called once it has a Job, or has come to nothing. */
-    void start(Batch batch, Map<ProductId, ProductInventory> inventories, Runnable wake) {
+    /** The run is busy from this call on. {@code onChange} is called once it has a Job, or has come to nothing. */
+    void start(Batch batch, Map<ProductId, ProductInventory> inventories, Runnable onChange) {
         Run run = Run.of(batch.settings(), batch.products(), clock.instant());
         runs.mark(run, PruneJobTracker.Stage.PREPARING);
         Thread.ofVirtual().name("start-" + run).start(() -> {
@@ -64,7 +64,7 @@ final class PruneJobLauncher {
                 hold(batch, "Starting the run failed unexpectedly; see the operator's log");
             } finally {
                 runs.abandonIfPreparing(run);
-                wake.run();
+                onChange.run();
             }
         });
     }

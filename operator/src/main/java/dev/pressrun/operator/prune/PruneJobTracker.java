@@ -33,7 +33,7 @@ import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows each run from before its Job exists until its result is on the board, and then clears the Job away. */
+/** Follows each run from before its Job exists until its result has been posted, and then deletes the Job. */
 @Singleton
 final class PruneJobTracker {
     private static final Logger LOG = LoggerFactory.getLogger(PruneJobTracker.class);
@@ -74,14 +74,14 @@ final class PruneJobTracker {
         open.remove(run, Stage.PREPARING);
     }
 
-    /** Moves every run on, and gives those that no other may overlap. {@code wake} is called when a result is in. */
-    List<Run> follow(Instant now, Runnable wake) {
+    /** Moves every run on, and gives those that no other may overlap. {@code onChange} is called when a result is in. */
+    List<Run> follow(Instant now, Runnable onChange) {
         var busy = new ArrayList<Run>();
         var cached = new HashSet<Run>();
         for (Job job : cluster.pruneJobs().all()) {
             Run.on(job).ifPresent(run -> {
                 cached.add(run);
-                if (follow(run, job, now, wake)) {
+                if (follow(run, job, now, onChange)) {
                     busy.add(run);
                 }
             });
@@ -98,7 +98,7 @@ final class PruneJobTracker {
     }
 
     /** Returns whether the run is busy. */
-    private boolean follow(Run run, Job job, Instant now, Runnable wake) {
+    private boolean follow(Run run, Job job, Instant now, Runnable onChange) {
         Optional<JobCondition> end = job.getStatus().getConditions().stream()
                 .filter(c -> c.getStatus().equals("True")
                         && (c.getType().equals("Complete") || c.getType().equals("Failed")))
@@ -116,7 +116,7 @@ final class PruneJobTracker {
         }
         if (results.awaits(run)) {
             if (open.put(run, Stage.READING) != Stage.READING) {
-                Thread.ofVirtual().name("read-" + run).start(() -> report(run, podOf(job), end.get(), wake));
+                Thread.ofVirtual().name("read-" + run).start(() -> report(run, podOf(job), end.get(), onChange));
             }
             return true;
         }
@@ -161,14 +161,14 @@ final class PruneJobTracker {
         });
     }
 
-    private void report(Run run, Optional<Pod> pod, JobCondition end, Runnable wake) {
+    private void report(Run run, Optional<Pod> pod, JobCondition end, Runnable onChange) {
         try {
             RunLog log = pod.map(found -> readLog(run, found)).orElseGet(RunLog::new);
             String failure = end.getType().equals("Complete") ? null : failure(pod, end);
             results.post(run, product -> log.outcome(run, product, failure));
         } finally {
             open.remove(run);
-            wake.run();
+            onChange.run();
         }
     }
 

@@ -8,13 +8,16 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import jakarta.inject.Singleton;
 
 @ControllerConfiguration(
         name = "daemonset",
         generationAwareEventProcessing = false,
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 0),
         informer = @Informer(informerListLimit = ResourceCache.PAGE))
-public final class DaemonSetController extends WorkloadController<DaemonSet> {
+@Singleton
+public final class DaemonSetController extends WorkloadController<DaemonSet> implements Reconciler<DaemonSet> {
     DaemonSetController(ClusterCache cluster, ReconcileTriggers triggers, WorkloadReconciler reconciler) {
         super(WorkloadRef.Kind.DAEMON_SET, cluster.daemonSets(), triggers, reconciler);
     }

@@ -8,13 +8,16 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import jakarta.inject.Singleton;
 
 @ControllerConfiguration(
         name = "statefulset",
         generationAwareEventProcessing = false,
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 0),
         informer = @Informer(informerListLimit = ResourceCache.PAGE))
-public final class StatefulSetController extends WorkloadController<StatefulSet> {
+@Singleton
+public final class StatefulSetController extends WorkloadController<StatefulSet> implements Reconciler<StatefulSet> {
     StatefulSetController(ClusterCache cluster, ReconcileTriggers triggers, WorkloadReconciler reconciler) {
         super(WorkloadRef.Kind.STATEFUL_SET, cluster.statefulSets(), triggers, reconciler);
     }

@@ -10,7 +10,6 @@ import dev.pressrun.operator.settings.SharedSettings;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
@@ -25,15 +24,12 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Our parts of one workload's pod template. */
 public final class SidecarTemplate {
@@ -85,7 +81,7 @@ public final class SidecarTemplate {
                 "--port",
                 String.valueOf(settings.agent().port())));
         mounts.addForeign(Api.EDITIONS_VOLUME, Mounts.at("/editions"));
-        volumeLimit().ifPresent(bytes -> args.addAll(List.of(VOLUME_LIMIT, bytes.toPlainString())));
+        VolumeLimit.of(workload).ifPresent(bytes -> args.addAll(List.of(VOLUME_LIMIT, bytes.toPlainString())));
         mounts.addTmp(TMP_VOLUME);
         addAssignment();
         addAccess();
@@ -131,7 +127,9 @@ public final class SidecarTemplate {
                         settings.agent().resources().toString(),
                         String.valueOf(settings.agent().port()),
                         String.valueOf(settings.agent().nodeCacheBytes()),
-                        sizeLimit().map(BigDecimal::toPlainString).orElse(""),
+                        VolumeLimit.sizeLimit(workload)
+                                .map(BigDecimal::toPlainString)
+                                .orElse(""),
                         String.valueOf(podRunsAsRoot()))));
         if (settings.rollout().inPlace()) {
             annotations.put(STRATEGY, IN_PLACE);
@@ -152,7 +150,7 @@ public final class SidecarTemplate {
                         .dropWhile(arg -> !arg.equals(VOLUME_LIMIT))
                         .skip(1)
                         .findFirst()
-                        .equals(volumeLimit().map(BigDecimal::toPlainString)));
+                        .equals(VolumeLimit.of(workload).map(BigDecimal::toPlainString)));
     }
 
     List<Volume> volumes() {
@@ -280,47 +278,6 @@ public final class SidecarTemplate {
                 .withRequests(requests)
                 .withLimits(limits)
                 .build();
-    }
-
-    /** The kubelet evicts a pod whose emptyDir passes either limit. */
-    private Optional<BigDecimal> volumeLimit() {
-        return Stream.of(sizeLimit(), ephemeralStorageLimit())
-                .flatMap(Optional::stream)
-                .min(Comparator.naturalOrder());
-    }
-
-    /** Nine tenths of the pod's limit, which its logs and writable layers count against too. */
-    private Optional<BigDecimal> ephemeralStorageLimit() {
-        PodSpec pod = workload.template().getSpec();
-        // As the kubelet adds them up: the containers that run together, or the largest init container if that is more.
-        Optional<BigDecimal> running = ephemeralLimits(Stream.concat(
-                        pod.getContainers().stream(),
-                        pod.getInitContainers().stream().filter(init -> "Always".equals(init.getRestartPolicy()))))
-                .reduce(BigDecimal::add);
-        return Stream.concat(running.stream(), ephemeralLimits(pod.getInitContainers().stream()))
-                .max(Comparator.naturalOrder())
-                .filter(_ -> workload.volume(Api.EDITIONS_VOLUME)
-                        .map(Volume::getEmptyDir)
-                        .filter(dir -> !"Memory".equals(dir.getMedium()))
-                        .isPresent())
-                .map(limit ->
-                        new BigDecimal(limit.multiply(new BigDecimal("0.9")).toBigInteger()))
-                .filter(bytes -> bytes.signum() > 0);
-    }
-
-    private static Stream<BigDecimal> ephemeralLimits(Stream<Container> containers) {
-        return containers
-                .flatMap(container -> Stream.ofNullable(container.getResources()))
-                .flatMap(resources -> Stream.ofNullable(resources.getLimits().get("ephemeral-storage")))
-                .map(Quantity::getNumericalAmount);
-    }
-
-    private Optional<BigDecimal> sizeLimit() {
-        return workload.volume(Api.EDITIONS_VOLUME)
-                .map(Volume::getEmptyDir)
-                .map(dir -> dir.getSizeLimit())
-                .map(limit -> new BigDecimal(limit.getNumericalAmount().toBigInteger()))
-                .filter(bytes -> bytes.signum() > 0);
     }
 
     private boolean podRunsAsRoot() {

@@ -1,0 +1,125 @@
+package dev.pressrun.operator.inventory;
+
+import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.inventory.InventoryFollower;
+import dev.pressrun.catalog.inventory.InventoryReader;
+import dev.pressrun.catalog.inventory.Leaf;
+import dev.pressrun.catalog.inventory.Root;
+import dev.pressrun.catalog.store.StoreException;
+import dev.pressrun.crds.Reason;
+import dev.pressrun.operator.selection.ProductInventory;
+import dev.pressrun.operator.status.StatusReason;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one poll found, for the products that were wanted then. {@code follower} and {@code head} are null until a root
+ * has been read.
+ */
+record CatalogSnapshot(
+        @Nullable InventoryFollower follower,
+        InventoryFollower.@Nullable Head head,
+        Map<ProductId, PollResult> results) {
+    static final CatalogSnapshot EMPTY = new CatalogSnapshot(null, null, Map.of());
+
+    /** Each suggestion compares an id with all others, and with the wrong catalog every id is unknown. */
+    private static final int MOST_SUGGESTIONS = 100;
+
+    /** Empty if the product was not wanted. */
+    Optional<PollResult> of(ProductId product) {
+        PollResult result = results.get(product);
+        if (result == null || head == null || result.inventory() == null) {
+            return Optional.ofNullable(result);
+        }
+        Root root = head.root();
+        return Optional.of(new PollResult(
+                result.inventory().withTombstones(edition -> root.retiredAt(product, edition)),
+                result.version(),
+                result.problem(),
+                result.nearId()));
+    }
+
+    /** Polls, and reads only the leaves that have changed. */
+    CatalogSnapshot next(InventoryFollower open, Set<ProductId> wanted) throws IOException {
+        InventoryFollower.Head newest = open.poll();
+        return isCurrent(newest, wanted) ? this : new CatalogSnapshot(open, newest, readLeaves(newest, wanted));
+    }
+
+    CatalogSnapshot afterFailure(Set<ProductId> wanted, StatusReason why) {
+        return new CatalogSnapshot(
+                follower, head, wanted.stream().collect(Collectors.toMap(id -> id, id -> failed(id, why))));
+    }
+
+    /** What was known of a product stays known when it cannot be read again. */
+    private PollResult failed(ProductId product, StatusReason why) {
+        PollResult known = results.get(product);
+        return known == null ? PollResult.unread(why) : known.withProblem(why);
+    }
+
+    private boolean isCurrent(InventoryFollower.Head newest, Set<ProductId> wanted) {
+        return head != null
+                && head.reader().equals(newest.reader())
+                && head.root().sha256().equals(newest.root().sha256())
+                && !newest.newestLost()
+                && results.keySet().equals(wanted)
+                && results.values().stream().allMatch(result -> result.problem() == null);
+    }
+
+    private Map<ProductId, PollResult> readLeaves(InventoryFollower.Head newest, Set<ProductId> wanted)
+            throws IOException {
+        var inventories = new TreeMap<ProductId, ProductInventory>();
+        wanted.forEach(id -> unchanged(newest, id).ifPresent(known -> inventories.put(id, known)));
+        List<ProductId> changed =
+                wanted.stream().filter(id -> !inventories.containsKey(id)).toList();
+        InventoryReader.Leaves leaves = newest.reader()
+                .leaves(newest.root(), changed.stream().map(ProductId::value).toList());
+        var read = new HashMap<ProductId, PollResult>();
+        for (ProductId id : changed) {
+            IOException failure = leaves.unreadable().get(id.value());
+            Leaf leaf = leaves.read().get(id.value());
+            // Half a release would be rolled out on its own, so an outage keeps the whole of it back.
+            if (failure instanceof StoreException store && store.kind() == StoreException.Kind.UNREACHABLE) {
+                throw failure;
+            } else if (failure != null) {
+                read.put(id, failed(id, AccessException.explain(failure)));
+            } else {
+                inventories.put(id, leaf == null ? ProductInventory.EMPTY : ProductInventory.of(leaf));
+            }
+        }
+        StatusReason damage = newest.newestLost() ? newestLost(newest) : null;
+        int suggestions = 0;
+        for (Map.Entry<ProductId, ProductInventory> entry : inventories.entrySet()) {
+            boolean suggest = entry.getValue().released().isEmpty() && suggestions++ < MOST_SUGGESTIONS;
+            String nearId = suggest ? NearIds.find(entry.getKey(), newest).orElse(null) : null;
+            read.put(entry.getKey(), new PollResult(entry.getValue(), newest.version(), damage, nearId));
+        }
+        return read;
+    }
+
+    private Optional<ProductInventory> unchanged(InventoryFollower.Head newest, ProductId id) {
+        InventoryFollower.Head earlier = head;
+        return Optional.ofNullable(results.get(id))
+                .filter(known -> earlier != null
+                        && earlier.version().equals(known.version())
+                        && earlier.root().leafHash(id).equals(newest.root().leafHash(id)))
+                .map(PollResult::inventory);
+    }
+
+    private static StatusReason newestLost(InventoryFollower.Head newest) {
+        return new StatusReason(
+                Reason.INVENTORY_INVALID,
+                "The newest Inventory version is damaged or gone, so version "
+                        + newest.version().seq() + " may be out of date"
+                        + newest.damage().stream()
+                                .findFirst()
+                                .map(what -> ": " + what)
+                                .orElse(""));
+    }
+}
