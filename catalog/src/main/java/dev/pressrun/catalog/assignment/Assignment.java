@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param takenDown forbidden editions that this pod was assigned before. They leave {@code current.json} at once
  * @param restart whether the server may read {@code current.json} only once, at its start
  * @param inventory the version that the editions were chosen from. An agent trusts no older one
+ * @param attempt raised to have the pods replaced on the same editions. Agents ignore it
  */
 public record Assignment(
         CatalogLocation catalog,
@@ -33,7 +34,8 @@ public record Assignment(
         @Nullable Reload reload,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<ProductId, Entry> takenDown,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean restart,
-        @Nullable InventoryVersion inventory) {
+        @Nullable InventoryVersion inventory,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int attempt) {
 
     public Assignment {
         products = Collections.unmodifiableMap(new TreeMap<>(products));
@@ -49,24 +51,32 @@ public record Assignment(
             boolean hold,
             long drainSeconds,
             @Nullable Reload reload) {
-        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, Map.of(), false, null);
+        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, Map.of(), false, null, 0);
     }
 
     public Assignment withEditions(Map<ProductId, Entry> newProducts, Map<ProductId, Entry> newStaged) {
         return new Assignment(
-                catalog, newProducts, newStaged, hold, drainSeconds, reload, takenDown, restart, inventory);
+                catalog, newProducts, newStaged, hold, drainSeconds, reload, takenDown, restart, inventory, attempt);
     }
 
     public Assignment withTakenDown(Map<ProductId, Entry> editions) {
-        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, editions, restart, inventory);
+        return new Assignment(
+                catalog, products, staged, hold, drainSeconds, reload, editions, restart, inventory, attempt);
     }
 
     public Assignment withRestart(boolean needed) {
-        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, takenDown, needed, inventory);
+        return new Assignment(
+                catalog, products, staged, hold, drainSeconds, reload, takenDown, needed, inventory, attempt);
+    }
+
+    public Assignment withAttempt(int number) {
+        return new Assignment(
+                catalog, products, staged, hold, drainSeconds, reload, takenDown, restart, inventory, number);
     }
 
     public Assignment withInventory(@Nullable InventoryVersion version) {
-        return new Assignment(catalog, products, staged, hold, drainSeconds, reload, takenDown, restart, version);
+        return new Assignment(
+                catalog, products, staged, hold, drainSeconds, reload, takenDown, restart, version, attempt);
     }
 
     /** Whether both ask the same of a pod. A newer Inventory version alone is no reason to replace or patch one. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param editions every edition that is assigned, staged, visible or draining
  * @param enforcesPolicy whether the agent polls the Inventory and follows a {@link ServingPolicy}; those of 0.1.0 do not
  * @param mayServeForbidden the products of which the server may still have a forbidden edition open
+ * @param needNewPod the products that may be served now, but that the server started without
  */
 public record Report(
         @Nullable String revision,
@@ -28,7 +29,8 @@ public record Report(
         @Nullable String assignmentError,
         List<Edition> editions,
         boolean enforcesPolicy,
-        List<ProductId> mayServeForbidden) {
+        List<ProductId> mayServeForbidden,
+        List<ProductId> needNewPod) {
 
     /**
      * One edition on the pod.

@@ -51,6 +51,7 @@ final class Coordinator {
     private final Semaphore changes;
     private final Rest rest = new Rest();
     private Set<EditionKey> forbidden = Set.of();
+    private List<ProductId> needNewPod = List.of();
     private @Nullable String volumeError;
     private boolean followed;
     private boolean swept;
@@ -166,6 +167,7 @@ final class Coordinator {
                 switchboard.showcase().isOpen(),
                 reloads.hasSucceeded()));
         forbidden = permissions.forbidden();
+        needNewPod = permissions.needNewPod();
         tasks.permit(permissions, shown());
         return permissions;
     }
@@ -287,6 +289,7 @@ final class Coordinator {
                 shown(),
                 forbidden,
                 enforcer.mayServeForbidden(),
+                needNewPod,
                 tasks.all(),
                 tasks.origin().orElse(null));
     }

@@ -9,6 +9,7 @@ import dev.pressrun.catalog.assignment.ServingRules.Permission;
 import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.inventory.InventoryAnswer;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,6 +46,9 @@ final class Permissions {
             Set<EditionKey> shownBefore,
             Set<ProductId> productsShown) {}
 
+    private static final Ruling NEEDS_NEW_POD =
+            new Ruling(Permission.REFUSED, "the server started without this product; replace the pod to add it", true);
+
     private final Facts facts;
     private final Map<EditionKey, Ruling> rulings;
 
@@ -70,6 +74,15 @@ final class Permissions {
         return rulings.keySet().stream().filter(this::forbids).collect(Collectors.toUnmodifiableSet());
     }
 
+    /** The products that only a new pod can add. */
+    List<ProductId> needNewPod() {
+        return rulings.keySet().stream()
+                .filter(key -> of(key).equals(NEEDS_NEW_POD))
+                .map(EditionKey::product)
+                .sorted()
+                .toList();
+    }
+
     /** Whether this pod or its workload already serves the edition. */
     boolean isServed(EditionKey edition) {
         return facts.shownBefore().contains(edition)
@@ -91,8 +104,7 @@ final class Permissions {
         }
         if (!ServingRules.mayAdd(
                 facts.assignment(), facts.switched(), facts.productsShown().contains(key.product()))) {
-            return new Ruling(
-                    Permission.REFUSED, "the server started without this product; replace the pod to add it", true);
+            return NEEDS_NEW_POD;
         }
         if (facts.policyError() != null) {
             return new Ruling(Permission.UNCONFIRMED, facts.policyError(), false);

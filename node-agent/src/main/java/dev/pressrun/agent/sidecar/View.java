@@ -33,10 +33,11 @@ record View(
         Map<ProductId, Shown> shown,
         Set<EditionKey> forbidden,
         List<ProductId> mayServeForbidden,
+        List<ProductId> needNewPod,
         List<Task> tasks,
         @Nullable Origin origin) {
-    static final View STARTING =
-            new View(null, false, false, null, null, null, false, Map.of(), Set.of(), List.of(), List.of(), null);
+    static final View STARTING = new View(
+            null, false, false, null, null, null, false, Map.of(), Set.of(), List.of(), List.of(), List.of(), null);
 
     private static final Report.Bytes UNKNOWN = new Report.Bytes(0, 0);
 
@@ -67,7 +68,16 @@ record View(
                 .map(entry -> row(entry.getKey(), entry.getValue(), shelf.find(entry.getKey())))
                 .sorted(Comparator.comparing(Report.Edition::product).thenComparing(Report.Edition::editionId))
                 .toList();
-        return new Report(revision, ready, settled, reloadFailure, assignmentError, editions, true, mayServeForbidden);
+        return new Report(
+                revision,
+                ready,
+                settled,
+                reloadFailure,
+                assignmentError,
+                editions,
+                true,
+                mayServeForbidden,
+                needNewPod);
     }
 
     private static Task.Status plain(Phase phase) {

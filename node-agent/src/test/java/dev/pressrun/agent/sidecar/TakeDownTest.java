@@ -218,10 +218,13 @@ class TakeDownTest extends AgentFixture {
                 .assign(shop.serve(census, trade).restart())
                 .settle();
         assertThat(report.mayServeForbidden()).isEmpty();
+        assertThat(report.needNewPod()).isEmpty();
 
         pod.follow(Policies.deadline(0));
 
         Pod.eventually().until(() -> pod.until(census, Phase.REFUSED).message().contains("replace the pod"));
+        assertThat(pod.until(next -> !next.needNewPod().isEmpty()).needNewPod())
+                .containsExactly(Policies.product(census));
         assertThat(pod.serving()).containsExactly(trade.id());
         assertThat(pod.isReady()).isTrue();
     }

@@ -33,11 +33,7 @@ final class Obstacles {
         return podsInTheWay(state, product, target)
                 .min(Comparator.comparing(AgentPod::ready))
                 .map(pod -> "pod " + pod.name() + ": "
-                        + (!pod.ready()
-                                ? "it is not ready"
-                                : target != null && pod.leavesOut(product, target)
-                                        ? "it started without this product; delete it"
-                                        : "it is still on another edition"))
+                        + (pod.ready() ? "it is still on another edition" : "it is not ready"))
                 .orElse("its controller has not created or replaced all its pods; see `kubectl describe`");
     }
 

@@ -127,7 +127,8 @@ public record WorkloadProducts(
                         rollout.drain().toSeconds(),
                         rollout.reload())
                 .withRestart(!rollout.inPlace())
-                .withInventory(newestVersion());
+                .withInventory(newestVersion())
+                .withAttempt(rollout.inPlace() ? 0 : attempt(products, present, pods));
     }
 
     public Set<String> agentRefreshes() {
@@ -135,6 +136,24 @@ public record WorkloadProducts(
                 .map(StoredDecision::agentRefresh)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
+    }
+
+    /** A pod that started while one of its editions was refused cannot add it later, so it needs a new template. */
+    private static int attempt(
+            Map<ProductId, Assignment.Entry> wanted, @Nullable Assignment present, List<AgentPod> pods) {
+        int attempt = present == null ? 0 : present.attempt();
+        for (AgentPod pod : pods) {
+            Assignment own = pod.assignment();
+            if (own != null
+                    && !pod.terminating()
+                    && own.products().equals(wanted)
+                    && pod.currentReport()
+                            .filter(report -> !report.needNewPod().isEmpty())
+                            .isPresent()) {
+                attempt = Math.max(attempt, own.attempt() + 1);
+            }
+        }
+        return attempt;
     }
 
     private @Nullable InventoryVersion newestVersion() {

@@ -144,17 +144,31 @@ final class SimulatedPod {
                 true,
                 forbiddenSince.keySet().stream()
                         .map(SimulatedCatalog.Key::product)
+                        .toList(),
+                wanted().filter(key -> isAllowedButForTheServer(key) && !mayAdd(key))
+                        .map(SimulatedCatalog.Key::product)
                         .toList());
     }
 
     private ServingRules.Permission permission(SimulatedCatalog.Key key) {
-        ServingRules.Permission permission = ServingRules.permission(
+        return isAllowedButForTheServer(key) && !mayAdd(key) ? ServingRules.Permission.REFUSED : byTheRules(key);
+    }
+
+    private ServingRules.Permission byTheRules(SimulatedCatalog.Key key) {
+        return ServingRules.permission(
                 key.product(), key.edition(), answer(key), inForce, policy, shownBefore.contains(key));
-        boolean mayAdd = ServingRules.mayAdd(
+    }
+
+    private boolean isAllowedButForTheServer(SimulatedCatalog.Key key) {
+        ServingRules.Permission permission = byTheRules(key);
+        return permission == ServingRules.Permission.ALLOWED || permission == ServingRules.Permission.UNCONFIRMED;
+    }
+
+    private boolean mayAdd(SimulatedCatalog.Key key) {
+        return ServingRules.mayAdd(
                 inForce,
                 shown.isPresent(),
                 shownBefore.stream().anyMatch(each -> each.product().equals(key.product())));
-        return mayAdd || permission == ServingRules.Permission.FORBIDDEN ? permission : ServingRules.Permission.REFUSED;
     }
 
     private InventoryAnswer answer(SimulatedCatalog.Key key) {

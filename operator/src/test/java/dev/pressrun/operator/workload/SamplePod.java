@@ -117,6 +117,6 @@ public final class SamplePod {
                 assignment,
                 "r",
                 AgentPod.LastReport.of(
-                        new Report("r", agentReady, true, reloadFailure, null, editions, true, List.of())));
+                        new Report("r", agentReady, true, reloadFailure, null, editions, true, List.of(), List.of())));
     }
 }
