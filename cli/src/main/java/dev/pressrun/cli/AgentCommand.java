@@ -120,14 +120,20 @@ final class AgentCommand implements Callable<Integer> {
                 nodeCache == null ? null : new Settings.Cache(nodeCache, nodeCacheSize),
                 Path.of(System.getProperty("java.io.tmpdir")),
                 Timing.DEFAULT.withReload(reloadTimeout).withPoll(pollInterval));
+        var fatal = new FatalErrors(this::format);
+        Thread.setDefaultUncaughtExceptionHandler(fatal);
         try (Agent agent = Agent.start(settings, this::log)) {
             Thread onSignal = new Thread(AgentCommand::stop);
             Runtime.getRuntime().addShutdownHook(onSignal);
             try {
                 agent.join();
+            } catch (IllegalStateException e) {
+                fatal.uncaughtException(Thread.currentThread(), e);
             } finally {
                 Runtime.getRuntime().removeShutdownHook(onSignal);
             }
+        } catch (OutOfMemoryError e) {
+            fatal.uncaughtException(Thread.currentThread(), e);
         }
         return Main.DONE;
     }
@@ -139,13 +145,14 @@ final class AgentCommand implements Callable<Integer> {
     }
 
     private void log(String line) {
+        spec.commandLine().getErr().println(format(line));
+    }
+
+    private String format(String line) {
         var entry = new LogLine(Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(), Printable.of(line));
-        spec.commandLine()
-                .getErr()
-                .println(
-                        jsonLogs
-                                ? new String(Wire.write(entry), StandardCharsets.UTF_8)
-                                : entry.timestamp() + " " + entry.message());
+        return jsonLogs
+                ? new String(Wire.write(entry), StandardCharsets.UTF_8)
+                : entry.timestamp() + " " + entry.message();
     }
 
     private void require(boolean rule, String message) {

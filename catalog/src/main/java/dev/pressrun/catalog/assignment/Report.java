@@ -38,6 +38,8 @@ public record Report(
      * @param message one sentence with the cause, in the phases {@code Waiting}, {@code Refused} and {@code Failed}
      * @param required the files that must be there before the edition can be visible
      * @param lazy the files that may follow
+     * @param findings why it is {@code Failed}; in any other phase, what newer checks found in an edition that was
+     *     already served, and stays so
      */
     public record Edition(
             ProductId product,

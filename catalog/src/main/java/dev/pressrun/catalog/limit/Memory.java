@@ -11,7 +11,7 @@ import dev.pressrun.catalog.store.StoreException;
  * and the root that is held meanwhile.
  */
 public final class Memory {
-    /** No less than the agent's default heap: its checks run in a smaller process, which must accept what it did. */
+    /** A smaller heap counts as this much, so that the limits have a floor. */
     private static final long HEAP = Math.max(96L << 20, Runtime.getRuntime().maxMemory());
 
     /** For what a decoder keeps of a document. */

@@ -3,10 +3,12 @@ package dev.pressrun.catalog.manifest;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.RelativePath;
+import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.parallel.Parallel;
 import dev.pressrun.catalog.store.Store;
 import dev.pressrun.catalog.store.StoreException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -14,18 +16,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Compares listed files with what a store says of them, without downloading any. A store that cannot answer is an
- * exception and never a finding, because an outage is not the edition's fault.
+ * Compares listed files with a store: by the store's own digests where it keeps them, and otherwise by reading the
+ * objects. A store that cannot answer is an exception and never a finding, because an outage is not the edition's fault.
  */
 public final class RemoteCheck {
     public static final String NAME = "remote";
 
     private static final int WIDTH = 16;
+    private static final int READS_AT_ONCE = 8;
     private static final Pattern COMPOSITE = Pattern.compile(".*-\\d+");
 
     /** Absent files may yet arrive; wrong ones will not mend themselves. */
@@ -39,23 +43,87 @@ public final class RemoteCheck {
         }
     }
 
-    private enum Depth {
-        SIZE,
-        DIGESTS
+    /**
+     * Follows the reading of objects that have no digest, and spares those that were read before. An object is named by a
+     * hash of its URL, its version and the SHA-256 that it must have. It is called from several threads.
+     */
+    public interface Reads {
+        /** Remembers nothing. */
+        Reads NONE = new Reads() {};
+
+        default boolean isKnown(Sha256 object) {
+            return false;
+        }
+
+        /** Called for a known one too. */
+        default void isRight(Sha256 object) throws IOException {}
+
+        /** How many bytes are about to be read. */
+        default void expect(long bytes) {}
+
+        default void read(long bytes) {}
     }
+
+    /** A listed file, and what the store says of its object. */
+    private record Stored(Manifest.File file, RelativePath key, Optional<Store.ObjectInfo> object) {}
+
+    private record Unread(Manifest.File file, RelativePath key, String version, Sha256 name) {}
 
     private RemoteCheck() {}
 
-    /** The {@code remote} check: each data file's size, and any digest that the store keeps of it. */
+    /** The {@code remote} check: each data file's size, and its content by a stored digest or else by reading it. */
     public static Result dataFiles(Store store, ProductId product, EditionId edition, Manifest manifest)
             throws IOException {
-        return files(store, manifest.files(Manifest.Root.DATA), file -> manifest.key(product, edition, file));
+        return dataFiles(store, product, edition, manifest, Reads.NONE);
+    }
+
+    public static Result dataFiles(Store store, ProductId product, EditionId edition, Manifest manifest, Reads reads)
+            throws IOException {
+        return files(store, manifest.files(Manifest.Root.DATA), file -> manifest.key(product, edition, file), reads);
     }
 
     /** The same for any files at any keys. */
     public static Result files(Store store, List<Manifest.File> files, Function<Manifest.File, RelativePath> key)
             throws IOException {
-        return run(store, files, key, Depth.DIGESTS);
+        return files(store, files, key, Reads.NONE);
+    }
+
+    private static Result files(
+            Store store, List<Manifest.File> files, Function<Manifest.File, RelativePath> key, Reads reads)
+            throws IOException {
+        List<Stored> stored = Parallel.map(files.stream().distinct().toList(), WIDTH, file -> {
+            RelativePath at = key.apply(file);
+            return new Stored(file, at, store.head(at));
+        });
+        var results = new ArrayList<Result>();
+        var unread = new ArrayList<Unread>();
+        for (Stored one : stored) {
+            Result result = compare(store, one, RemoteCheck::difference);
+            results.add(result);
+            if (result.isClean() && !sharesDigest(one.file(), one.object().orElseThrow())) {
+                String version = one.object().orElseThrow().version();
+                String name = String.join(
+                        "\n", store.locate(one.key()), version, one.file().sha256());
+                unread.add(
+                        new Unread(one.file(), one.key(), version, Sha256.of(name.getBytes(StandardCharsets.UTF_8))));
+            }
+        }
+        reads.expect(unread.stream()
+                .filter(one -> !reads.isKnown(one.name()))
+                .mapToLong(one -> one.file().size())
+                .sum());
+        results.addAll(Parallel.map(unread, READS_AT_ONCE, one -> read(store, one, reads)));
+        return sum(results);
+    }
+
+    private static Result read(Store store, Unread one, Reads reads) throws IOException {
+        Optional<String> difference = reads.isKnown(one.name())
+                ? Optional.empty()
+                : RemoteSums.difference(store, one.key(), one.version(), one.file(), reads::read);
+        if (difference.isEmpty()) {
+            reads.isRight(one.name());
+        }
+        return wrong(store, one.file(), one.key(), difference, CheckSet.V0_2);
     }
 
     /**
@@ -64,7 +132,8 @@ public final class RemoteCheck {
      */
     public static Result sizes(Store store, ProductId product, EditionId edition, Manifest manifest)
             throws IOException {
-        return run(store, manifest.files(), file -> manifest.key(product, edition, file), Depth.SIZE);
+        return sum(
+                Parallel.map(manifest.files(), WIDTH, file -> size(store, file, manifest.key(product, edition, file))));
     }
 
     /** How an object differs from a listed file, in size or in a digest that both have. */
@@ -82,37 +151,37 @@ public final class RemoteCheck {
                 && !COMPOSITE.matcher(stored.getValue()).matches();
     }
 
-    private static Result run(
-            Store store, List<Manifest.File> files, Function<Manifest.File, RelativePath> key, Depth depth)
-            throws IOException {
-        var absent = new ArrayList<Finding>();
-        var wrong = new ArrayList<Finding>();
-        for (Result one : Parallel.map(files, WIDTH, file -> one(store, file, key.apply(file), depth))) {
-            absent.addAll(one.absent());
-            wrong.addAll(one.wrong());
-        }
-        return new Result(List.copyOf(absent), List.copyOf(wrong));
+    private static Result sum(List<Result> results) {
+        return new Result(
+                results.stream().flatMap(one -> one.absent().stream()).toList(),
+                results.stream().flatMap(one -> one.wrong().stream()).toList());
     }
 
-    private static Result one(Store store, Manifest.File file, RelativePath key, Depth depth) throws StoreException {
-        Optional<Store.ObjectInfo> object;
+    private static Result size(Store store, Manifest.File file, RelativePath key) throws StoreException {
         try {
-            object = store.head(key);
+            return compare(store, new Stored(file, key, store.head(key)), (_, object) -> file.sizeFault(object.size()));
         } catch (StoreException e) {
-            if (depth == Depth.SIZE && e.kind() == StoreException.Kind.DENIED) {
+            if (e.kind() == StoreException.Kind.DENIED) {
                 return absent(file, store.locate(key) + " is missing, or these credentials may not read it");
             }
             throw e;
         }
-        if (object.isEmpty()) {
-            return absent(file, store.locate(key) + " is missing");
-        }
-        Optional<String> difference =
-                depth == Depth.SIZE ? file.sizeFault(object.get().size()) : difference(file, object.get());
+    }
+
+    private static Result compare(
+            Store store, Stored stored, BiFunction<Manifest.File, Store.ObjectInfo, Optional<String>> difference) {
+        Manifest.File file = stored.file();
+        return stored.object()
+                .map(object -> wrong(store, file, stored.key(), difference.apply(file, object), CheckSet.V0_1))
+                .orElseGet(() -> absent(file, store.locate(stored.key()) + " is missing"));
+    }
+
+    private static Result wrong(
+            Store store, Manifest.File file, RelativePath key, Optional<String> difference, CheckSet since) {
         return new Result(
                 List.of(),
                 difference.stream()
-                        .map(how -> new Finding(NAME, file.subject(), store.locate(key) + " " + how))
+                        .map(how -> new Finding(NAME, file.subject(), store.locate(key) + " " + how, since))
                         .toList());
     }
 

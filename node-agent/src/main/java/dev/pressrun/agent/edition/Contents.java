@@ -82,6 +82,11 @@ record Contents(
         return Stream.concat(required.stream(), data.stream()).toList();
     }
 
+    /** Whether every lazy file has arrived. */
+    boolean isWhole() {
+        return lazy.stream().allMatch(Piece::hasArrived);
+    }
+
     List<Piece> all() {
         return Stream.of(required, lazy, data).flatMap(List::stream).toList();
     }

@@ -1,7 +1,5 @@
 package dev.pressrun.agent.edition;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pressrun.agent.check.IndexQuery;
 import dev.pressrun.agent.volume.Volume;
 import dev.pressrun.catalog.assignment.Assignment;
@@ -9,6 +7,7 @@ import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.assignment.Wire;
 import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.manifest.Finding;
 import dev.pressrun.catalog.manifest.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +15,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * manifest      the verified manifest, written before any file that it lists
  * local         written before any of its data files
+ * hashed        the data files that were read in the bucket: see {@link HashedObjects}
  * staged/       its files, until they are checked and the directory is renamed into products/
  * receipt.json  written once it is verified and in place
  * shown         written before it enters current.json, and touched before it leaves
@@ -37,12 +40,18 @@ public final class Copy {
     final ReentrantLock work = new ReentrantLock();
     final Path record;
     final Path home;
+    /** How much has been read of the data files that stay in the bucket, and have no digest there. */
+    final AtomicLong hashedBytes = new AtomicLong();
+
+    volatile long bytesToHash;
 
     private final Path staged;
     private final EditionKey key;
     private final Volume volume;
-    /** Null until the manifest is here. */
+    /** Null until the manifest is here, and while the {@link ContentsCache} has no room for them. */
     private volatile @Nullable Contents contents;
+    /** Null until the manifest is here. What it says of progress counts only while there are no contents. */
+    private volatile @Nullable Summary summary;
     /** Null until this process has verified the edition, or has opened it again on the word of its record. */
     volatile @Nullable Receipt receipt;
     /** Set just before it enters {@code current.json}, since a server may ask about it the moment after. */
@@ -80,23 +89,43 @@ public final class Copy {
         Receipt proved = receipt;
         return proved != null
                 && proved.covers(want)
-                && contents().schemaVersion().equals(want.entry().schemaVersion())
-                && (want.entry().lazy() != Assignment.Lazy.BEFORE_READY || proved.stamped());
+                && summary()
+                        .filter(known ->
+                                known.schemaVersion().equals(want.entry().schemaVersion()))
+                        .isPresent()
+                && (want.entry().lazy() != Assignment.Lazy.BEFORE_READY || isWhole());
+    }
+
+    /** What newer checks found, though it was verified because it was already served. */
+    public List<Finding> findings() {
+        Receipt proved = receipt;
+        return proved == null ? List.of() : proved.findings();
+    }
+
+    /** Whether every lazy file has arrived. */
+    boolean isWhole() {
+        return progress(Contents::isWhole, Summary::whole).orElse(false);
     }
 
     public Report.Bytes requiredBytes() {
-        Contents known = contents;
-        return known == null ? UNKNOWN : Piece.bytes(known.essential());
+        Report.Bytes files = progress(known -> Piece.bytes(known.essential()), Summary::required)
+                .orElse(UNKNOWN);
+        long toHash = bytesToHash;
+        return new Report.Bytes(files.done() + Math.min(hashedBytes.get(), toHash), files.total() + toHash);
     }
 
     public Report.Bytes lazyBytes() {
-        Contents known = contents;
-        return known == null ? UNKNOWN : Piece.bytes(known.lazy());
+        return progress(known -> Piece.bytes(known.lazy()), Summary::lazy).orElse(UNKNOWN);
     }
 
     public Report.Bytes bytes() {
-        Contents known = contents;
-        return known == null ? UNKNOWN : Piece.bytes(known.all());
+        Report.Bytes required = requiredBytes();
+        Report.Bytes lazy = lazyBytes();
+        return new Report.Bytes(required.done() + lazy.done(), required.total() + lazy.total());
+    }
+
+    private <T> Optional<T> progress(Function<Contents, T> ofContents, Function<Summary, T> ofSummary) {
+        return loadedContents().map(ofContents).or(() -> summary().map(ofSummary));
     }
 
     /** A question about its lake, to be answered into a file. */
@@ -112,16 +141,31 @@ public final class Copy {
         return proved;
     }
 
-    Optional<Contents> knownContents() {
+    Optional<Summary> summary() {
+        return Optional.ofNullable(summary);
+    }
+
+    Optional<Contents> loadedContents() {
         return Optional.ofNullable(contents);
     }
 
-    Contents contents() {
-        return requireNonNull(contents, "the manifest has not been read");
+    /** Only while it is {@linkplain Shelf#pin pinned}. */
+    Contents contents() throws IOException {
+        return loadedContents().orElseThrow(() -> new IOException("the edition's manifest is damaged on this pod"));
     }
 
-    void contents(Contents read) {
+    void load(Contents read) {
         contents = read;
+        summary = Summary.of(read, Set.of());
+    }
+
+    void unload(@Nullable Summary kept) {
+        summary = kept;
+        contents = null;
+    }
+
+    Path hashedFile() {
+        return record.resolve("hashed");
     }
 
     Path manifestFile() {

@@ -12,7 +12,7 @@ import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.id.Printable;
 import dev.pressrun.catalog.id.RelativePath;
-import dev.pressrun.catalog.manifest.Manifest;
+import dev.pressrun.catalog.manifest.Finding;
 import dev.pressrun.catalog.manifest.Manifests;
 import dev.pressrun.catalog.manifest.RemoteCheck;
 import dev.pressrun.catalog.manifest.VersionGates;
@@ -33,6 +33,8 @@ import java.util.concurrent.Semaphore;
  */
 public final class Puller {
     private static final int EDITIONS_AT_ONCE = 16;
+    /** An edition counts as no more files than this, so that one slow large one never holds up all others. */
+    private static final int LARGEST_SHARE = ContentsCache.FILES / 3;
 
     /** A path that the manifest does not have. */
     public static final class Unlisted extends IOException {
@@ -43,13 +45,19 @@ public final class Puller {
 
     private final Volume volume;
     private final Shelf shelf;
+    private final Supply supply;
     private final Fetcher fetcher;
     private final Verifier verifier;
     private final Semaphore turns = new Semaphore(EDITIONS_AT_ONCE, true);
+    /** One permit for each file of the editions that are being pulled or checked, whose lists must be in memory. */
+    private final Semaphore files = new Semaphore(ContentsCache.FILES, true);
+
+    private final Semaphore backgroundFiles = new Semaphore(LARGEST_SHARE, true);
 
     public Puller(Volume volume, Shelf shelf, Supply supply, Disk disk, Inspector inspector) {
         this.volume = volume;
         this.shelf = shelf;
+        this.supply = supply;
         fetcher = new Fetcher(supply, disk);
         verifier = new Verifier(volume, inspector);
     }
@@ -58,36 +66,69 @@ public final class Puller {
     public void reopen(EditionKey key) throws IOException {
         try (Shelf.Loan loan = shelf.borrow(key)) {
             if (!loan.copy().isVerified()) {
-                exclusively(loan.copy(), () -> verifier.reopen(loan.copy()));
+                exclusively(loan.copy(), () -> reopen(loan.copy()));
+            }
+        }
+    }
+
+    private void reopen(Copy copy) throws IOException {
+        if (!copy.isVerified() && Files.exists(copy.receiptFile())) {
+            try (Permits _ = share(files, copy);
+                    Shelf.Pin _ = shelf.pin(copy)) {
+                verifier.reopen(copy);
             }
         }
     }
 
     /** Whether a switch to it needs nothing more. */
-    public boolean isPrepared(Want want) {
-        return shelf.find(want.key()).filter(copy -> copy.satisfies(want)).isPresent();
+    public boolean isPrepared(Want want, boolean served) {
+        return shelf.find(want.key())
+                .filter(copy ->
+                        copy.satisfies(want) && (served || copy.findings().isEmpty()))
+                .isPresent();
     }
 
-    public void prepare(Want want, Runnable checking) throws IOException {
+    /** For {@code served}, see {@link EditionFault#throwUnlessNewer}. Returns the findings that it let pass. */
+    public List<Finding> prepare(Want want, boolean served, Runnable checking) throws IOException {
         try (Shelf.Loan loan = shelf.borrow(want.key())) {
             Copy copy = loan.copy();
-            if (copy.satisfies(want)) {
-                return;
+            if (!copy.satisfies(want)) {
+                exclusively(copy, () -> {
+                    reopen(copy);
+                    if (!copy.satisfies(want)) {
+                        pull(copy, want, served, checking);
+                    }
+                });
             }
-            exclusively(copy, () -> {
-                verifier.reopen(copy);
-                if (!copy.satisfies(want)) {
-                    Manifests.Fetched manifest = inTurn(() -> receive(copy, want));
-                    checking.run();
-                    verifier.verify(copy, want, manifest);
-                }
-            });
+            if (!served) {
+                EditionFault.throwIfAny(copy.findings());
+            }
+            return copy.findings();
+        }
+    }
+
+    private void pull(Copy copy, Want want, boolean served, Runnable checking) throws IOException {
+        try (Permits turn = Permits.take(turns, 1)) {
+            Manifests.Fetched manifest = fetcher.manifest(copy, want.origin());
+            EditionFault.throwIfAny(
+                    VersionGates.check(manifest.manifest(), want.entry().schemaVersion()));
+            try (Permits _ = share(files, manifest.manifest().files().size());
+                    Shelf.Pin _ = shelf.pin(copy)) {
+                shelf.enter(copy, manifest, want.isLocal());
+                List<Finding> remote = checkRemoteData(copy, want, manifest, served);
+                receive(copy, want, manifest);
+                turn.release();
+                checking.run();
+                verifier.verify(copy, want, manifest, remote, served);
+            }
         }
     }
 
     /** Fetches all lazy files of a verified edition, a few at a time so that other editions' pulls go first. */
     public void fillInBackground(Want want) throws IOException {
-        try (Shelf.Loan loan = shelf.borrow(want.key())) {
+        try (Shelf.Loan loan = shelf.borrow(want.key());
+                Permits _ = share(backgroundFiles, loan.copy());
+                Shelf.Pin _ = shelf.pin(loan.copy())) {
             fetcher.fetchGently(
                     loan.copy(), want.origin(), loan.copy().contents().lazy());
             verifier.stampIfWhole(loan.copy());
@@ -100,7 +141,8 @@ public final class Puller {
      * @throws Unlisted if a path matches no listed file
      */
     public Report.Bytes fill(EditionKey key, Origin origin, List<RelativePath> paths) throws IOException {
-        try (Shelf.Loan loan = shelf.borrow(key)) {
+        try (Shelf.Loan loan = shelf.borrow(key);
+                Shelf.Pin _ = shelf.pin(loan.copy())) {
             Copy copy = loan.copy();
             copy.proof();
             Set<Piece> asked =
@@ -123,15 +165,7 @@ public final class Puller {
         }
     }
 
-    private Manifests.Fetched receive(Copy copy, Want want) throws IOException {
-        Manifests.Fetched fetched = fetcher.manifest(copy, want.origin());
-        Manifest manifest = fetched.manifest();
-        EditionFault.throwIfAny(VersionGates.check(manifest, want.entry().schemaVersion()));
-        shelf.enter(copy, fetched, want.isLocal());
-        Receipt proved = copy.receipt;
-        if (!want.isLocal() && (proved == null || !proved.covers(want))) {
-            requireRemoteData(want, manifest);
-        }
+    private void receive(Copy copy, Want want, Manifests.Fetched fetched) throws IOException {
         Contents contents = copy.contents();
         List<Piece> now = new ArrayList<>(contents.required());
         if (want.isLocal()) {
@@ -142,13 +176,16 @@ public final class Puller {
         }
         List<Piece> later = want.entry().lazy() == Assignment.Lazy.BACKGROUND ? contents.lazy() : List.of();
         fetcher.fetch(copy, want.origin(), now, later, () -> openRecord(copy, fetched, want));
-        return fetched;
     }
 
-    private void openRecord(Copy copy, Manifests.Fetched manifest, Want want) throws IOException {
+    private void storeManifest(Copy copy, Manifests.Fetched manifest) throws IOException {
         if (copy.intactManifest(copy.manifestFile()).isEmpty()) {
             volume.write(copy.manifestFile(), manifest.bytes());
         }
+    }
+
+    private void openRecord(Copy copy, Manifests.Fetched manifest, Want want) throws IOException {
+        storeManifest(copy, manifest);
         fetcher.shareManifest(copy);
         if (want.isLocal() && !Files.exists(copy.localMarker())) {
             volume.write(copy.localMarker(), new byte[0]);
@@ -158,26 +195,30 @@ public final class Puller {
         }
     }
 
-    private static void requireRemoteData(Want want, Manifest manifest) throws IOException {
+    /** Returns the findings that it lets pass. */
+    private List<Finding> checkRemoteData(Copy copy, Want want, Manifests.Fetched manifest, boolean served)
+            throws IOException {
+        Receipt proved = copy.receipt;
+        if (want.isLocal() || (proved != null && proved.covers(want))) {
+            return List.of();
+        }
+        var reads = new HashedObjects(
+                copy, shelf.editionsOf(want.product()), () -> storeManifest(copy, manifest), supply::countDownloaded);
         RemoteCheck.Result result = RemoteCheck.dataFiles(
-                want.origin().store(), want.product(), want.entry().editionId(), manifest);
-        EditionFault.throwIfAny(result.wrong());
+                want.origin().store(), want.product(), want.entry().editionId(), manifest.manifest(), reads);
+        List<Finding> passed = EditionFault.throwUnlessNewer(result.wrong(), served);
         if (!result.absent().isEmpty()) {
             throw new StoreException(StoreException.Kind.ABSENT, EditionFault.summary(result.absent()));
         }
+        return passed;
     }
 
-    private interface Turn<T> {
-        T take() throws IOException;
+    private static Permits share(Semaphore budget, Copy copy) throws IOException {
+        return share(budget, copy.summary().map(Summary::files).orElse(0));
     }
 
-    private <T> T inTurn(Turn<T> turn) throws IOException {
-        Waits.acquire(turns, 1);
-        try {
-            return turn.take();
-        } finally {
-            turns.release();
-        }
+    private static Permits share(Semaphore budget, int files) throws IOException {
+        return Permits.take(budget, Math.min(files, LARGEST_SHARE));
     }
 
     private static void exclusively(Copy copy, Step step) throws IOException {

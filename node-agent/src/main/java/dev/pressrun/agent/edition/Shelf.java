@@ -9,6 +9,7 @@ import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.id.Sha256;
 import dev.pressrun.catalog.json.FormatException;
 import dev.pressrun.catalog.manifest.Manifests;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,7 @@ public final class Shelf {
     private final Map<Path, Copy> copies = new ConcurrentHashMap<>();
 
     private final Listings listings = new Listings();
+    private final ContentsCache cache;
 
     /** Keeps a copy from being collected until it is closed. */
     public final class Loan implements AutoCloseable {
@@ -55,9 +57,13 @@ public final class Shelf {
         }
     }
 
+    /** Keeps the contents of a product's editions in memory until it is closed. */
+    interface Pin extends Closeable {}
+
     /** Takes stock of what earlier processes left. None of it counts as verified yet. */
     public Shelf(Volume volume, Set<EditionKey> visible) throws IOException {
         this.volume = volume;
+        cache = new ContentsCache(volume, listings);
         for (EditionKey key : visible) {
             recover(key).shown = true;
         }
@@ -80,7 +86,7 @@ public final class Shelf {
     private Copy recover(EditionKey key) throws IOException {
         var copy = new Copy(volume, key);
         copies.put(copy.home, copy);
-        try {
+        try (Pin _ = pin(copy)) {
             Optional<Manifests.Fetched> manifest = copy.storedManifest();
             if (manifest.isPresent()) {
                 enter(copy, manifest.get(), Files.exists(copy.localMarker()));
@@ -107,7 +113,7 @@ public final class Shelf {
         Path home = volume.edition(key.product(), key.edition());
         Copy held = copies.get(home);
         if (held != null && !held.key().equals(key)) {
-            if (held.users > 0 || held.isVerified() || held.knownContents().isPresent()) {
+            if (held.users > 0 || held.isVerified() || held.summary().isPresent()) {
                 throw new IOException(home + " holds this edition with another manifest, and a sealed edition is never"
                         + " written; seal the change as a new edition");
             }
@@ -116,9 +122,27 @@ public final class Shelf {
         return new Loan(copies.computeIfAbsent(home, _ -> new Copy(volume, key)));
     }
 
-    /** Notes what a manifest lists, so that its files are reused by others and not deleted with them. */
+    synchronized Pin pin(Copy copy) throws IOException {
+        ProductId product = copy.key().product();
+        cache.load(editionsOf(product));
+        cache.pin(product);
+        return () -> {
+            synchronized (this) {
+                cache.unpin(product);
+                cache.trim();
+            }
+        };
+    }
+
+    List<Copy> editionsOf(ProductId product) {
+        return copies.values().stream()
+                .filter(copy -> copy.key().product().equals(product))
+                .toList();
+    }
+
+    /** Notes what a pinned edition's manifest lists, so that its files are reused by others and not deleted with them. */
     synchronized void enter(Copy copy, Manifests.Fetched manifest, boolean local) throws IOException {
-        Contents contents = copy.knownContents().orElse(null);
+        Contents contents = copy.loadedContents().orElse(null);
         if (contents == null) {
             contents = Contents.of(copy.key(), manifest);
             listings.requireNoDataIn(copy);
@@ -130,21 +154,28 @@ public final class Shelf {
                 listings.requireAgreement(piece);
             }
         }
-        copy.contents(contents);
-        contents.all().forEach(piece -> listings.add(copy, piece));
+        cache.put(copy, contents);
+        cache.trim();
     }
 
-    /** A few places where a file with this SHA-256 may be; none if no edition lists it. */
+    /** A few places where a file with this SHA-256 may be, among the editions whose contents are in memory. */
     public synchronized List<Path> holders(String sha256) {
         return listings.holders(sha256);
+    }
+
+    /** Whether an edition on the volume lists the file of an unfinished download. */
+    public synchronized boolean lists(String sha256) {
+        return !listings.holders(sha256).isEmpty()
+                || copies.values().stream()
+                        .flatMap(copy -> copy.summary().stream())
+                        .anyMatch(summary -> summary.unfinished().contains(sha256));
     }
 
     /** The leaves of the pod's Inventory for these editions. */
     public Map<ProductId, PodLeaf> leaves(Set<EditionKey> visible) {
         Map<ProductId, PodLeaf> leaves = new HashMap<>();
-        visible.forEach(key -> find(key)
-                .flatMap(Copy::knownContents)
-                .ifPresent(contents -> leaves.put(key.product(), contents.leaf())));
+        visible.forEach(key ->
+                find(key).flatMap(Copy::summary).ifPresent(summary -> leaves.put(key.product(), summary.leaf())));
         return leaves;
     }
 
@@ -179,6 +210,7 @@ public final class Shelf {
     /** The record goes last, so that a crash leaves nothing that no record speaks for. */
     private void discard(Copy copy) throws IOException {
         EditionKey key = copy.key();
+        boolean sharingKnown = cache.load(editionsOf(key.product()));
         copy.receipt = null;
         if (Files.isDirectory(copy.record)) {
             Files.deleteIfExists(copy.receiptFile());
@@ -187,12 +219,15 @@ public final class Shelf {
                     .resolve(key.edition().value()));
             volume.remove(copy.home);
         }
-        for (Piece piece : copy.knownContents().map(Contents::all).orElse(List.of())) {
-            if (listings.remove(copy, piece)) {
+        List<Piece> unshared = cache.remove(copy);
+        copy.unload(copy.summary().orElse(null));
+        for (Piece piece : unshared) {
+            if (sharingKnown) {
                 volume.remove(copy.pathOf(piece));
             }
         }
         volume.remove(copy.record);
         copies.remove(copy.home);
+        cache.trim();
     }
 }

@@ -50,7 +50,8 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
                     Stream.concat(before.stream(), Stream.of(want.key())).collect(Collectors.toSet()));
             Thread meter = Thread.ofPlatform().daemon().start(() -> measure(shelf, want.key(), progress));
             try {
-                new Puller(volume, shelf, supply, Disk.of(volume), Inspector.inProcess()).prepare(want, () -> {});
+                new Puller(volume, shelf, supply, Disk.of(volume), Inspector.inProcess())
+                        .prepare(want, false, () -> {});
                 // A long pull leaves time for a withdrawal.
                 Selection.confirm(inventory, want.key());
             } catch (EditionFault | InventoryException e) {
@@ -70,11 +71,13 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
             Copy copy = shelf.find(want.key()).orElseThrow();
             if (!want.isLocal()) {
                 // An earlier pull of this edition may have begun to fetch them.
-                for (Piece piece : copy.contents().data()) {
-                    supply.abandon(piece.file);
+                try (Shelf.Pin _ = shelf.pin(copy)) {
+                    for (Piece piece : copy.contents().data()) {
+                        supply.abandon(piece.file);
+                    }
                 }
             }
-            return new Result(want.shown(), copy.bytes().total(), switched);
+            return new Result(want.shown(), copy.bytes().total() - copy.bytesToHash, switched);
         }
     }
 
@@ -82,7 +85,7 @@ public record SinglePull(Origin origin, Selection selection, Assignment.Layout l
         while (shelf.collectOne(kept, drain)) {
             Waits.checkCancelled();
         }
-        supply.sweep();
+        supply.sweep(shelf::lists);
     }
 
     private static void measure(Shelf shelf, EditionKey key, Consumer<Report.Bytes> progress) {

@@ -12,7 +12,7 @@ import dev.pressrun.catalog.check.Profile;
 import dev.pressrun.catalog.check.Stamps;
 import dev.pressrun.catalog.id.Keys;
 import dev.pressrun.catalog.id.RelativePath;
-import dev.pressrun.catalog.manifest.CheckSet;
+import dev.pressrun.catalog.manifest.Finding;
 import dev.pressrun.catalog.manifest.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,16 +35,21 @@ final class Verifier {
         stamps = new Stamps(volume.stamps());
     }
 
-    /** Ends a pull whose files have all been hashed: checks, {@code manifest.json}, the rename, and the stamp. */
-    void verify(Copy copy, Want want, Manifests.Fetched manifest) throws IOException {
+    /**
+     * Ends a pull whose files have all been hashed: checks, {@code manifest.json}, the rename, and the stamp.
+     *
+     * @param served see {@link EditionFault#throwUnlessNewer}
+     */
+    void verify(Copy copy, Want want, Manifests.Fetched manifest, List<Finding> remoteFindings, boolean served)
+            throws IOException {
         Receipt before = copy.receipt;
-        Receipt receipt = before == null ? receive(copy, want, manifest) : before;
+        Receipt receipt = before == null || before.isOutdated() ? receive(copy, want, manifest, served) : before;
         synchronized (copy) {
-            record(copy, receipt.covering(want));
+            record(copy, receipt.covering(want, remoteFindings));
         }
     }
 
-    private Receipt receive(Copy copy, Want want, Manifests.Fetched manifest) throws IOException {
+    private Receipt receive(Copy copy, Want want, Manifests.Fetched manifest, boolean served) throws IOException {
         Path directory = copy.directory();
         RelativePath data =
                 manifest.manifest().dataDirectory(want.product(), want.entry().editionId());
@@ -53,9 +58,9 @@ final class Verifier {
                 : want.origin().store().locate(data);
         Outcome.Verdict verdict =
                 inspector.inspect(new Inspection(directory, copy.manifestFile(), Profile.RECEIVE, location));
-        EditionFault.throwIfAny(verdict.findings());
+        List<Finding> findings = EditionFault.throwUnlessNewer(verdict.findings(), served);
         seal(copy, directory, manifest.bytes());
-        return new Receipt(manifest.sha256(), verdict.checked(), location, false, null, false);
+        return new Receipt(manifest.sha256(), verdict.checked(), location, false, null, false, findings);
     }
 
     private void seal(Copy copy, Path directory, byte[] manifest) throws IOException {
@@ -79,7 +84,7 @@ final class Verifier {
     void stampIfWhole(Copy copy) throws IOException {
         synchronized (copy) {
             Receipt receipt = copy.receipt;
-            if (receipt != null && !receipt.stamped() && isWhole(copy)) {
+            if (receipt != null && !receipt.stamped() && receipt.earnsStamp() && copy.isWhole()) {
                 record(copy, receipt);
             }
         }
@@ -87,20 +92,22 @@ final class Verifier {
 
     private void record(Copy copy, Receipt receipt) throws IOException {
         EditionKey key = copy.key();
-        Receipt complete = receipt.withStamp(isWhole(copy));
+        Receipt complete = receipt.withStamp(receipt.earnsStamp() && copy.isWhole());
         if (complete.stamped()) {
             var verdict = new Outcome.Verdict(Profile.RECEIVE, receipt.checked(), List.of(), true);
             stamps.write(key.product(), key.edition(), key.manifest(), verdict);
         }
         volume.write(copy.receiptFile(), complete.encode());
+        if (!complete.stamped()) {
+            stamps.delete(key.product(), key.edition());
+        }
         copy.receipt = complete;
     }
 
-    private static boolean isWhole(Copy copy) {
-        return Piece.missing(copy.contents().lazy()).isEmpty();
-    }
-
-    /** Takes an earlier process's word for an edition that passes {@code open}. Otherwise that word is withdrawn. */
+    /**
+     * Trusts an earlier process's receipt if the edition passes the {@code open} checks, and deletes it if not. An
+     * outdated one keeps the edition served, but without a stamp until today's checks have passed.
+     */
     void reopen(Copy copy) throws IOException {
         Optional<Receipt> stored = copy.isVerified() ? Optional.empty() : copy.storedReceipt();
         if (stored.isEmpty()) {
@@ -108,9 +115,10 @@ final class Verifier {
         }
         EditionKey key = copy.key();
         Receipt receipt = stored.get();
-        if (copy.knownContents().isEmpty()
-                || CheckSet.of(receipt.checked()) != CheckSet.CURRENT
-                || (receipt.stamped() && !stamps.vouchesFor(key.product(), key.edition(), key.manifest()))
+        if (copy.loadedContents().isEmpty()
+                || (receipt.stamped()
+                        && stamps.passed(key.product(), key.edition(), key.manifest())
+                                .isEmpty())
                 || !opens(copy, receipt)) {
             Files.delete(copy.receiptFile());
             stamps.delete(key.product(), key.edition());
@@ -121,6 +129,13 @@ final class Verifier {
         Stream.concat((receipt.local() ? contents.essential() : contents.required()).stream(), contents.lazy().stream())
                 .filter(piece -> isThere(copy, piece))
                 .forEach(Piece::arrived);
+        if (receipt.stamped() && !receipt.earnsStamp()) {
+            record(copy, receipt);
+            return;
+        }
+        if (!receipt.earnsStamp()) {
+            stamps.delete(key.product(), key.edition());
+        }
         copy.receipt = receipt;
         stampIfWhole(copy);
     }

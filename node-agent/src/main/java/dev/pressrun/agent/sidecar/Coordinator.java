@@ -263,7 +263,7 @@ final class Coordinator {
             }
         }
         if (!swept) {
-            supply.sweep();
+            supply.sweep(tools.shelf()::lists);
             swept = true;
         }
     }

@@ -56,6 +56,13 @@ final class Metrics {
                             .filter(edition -> edition.phase() == phase)
                             .count());
         }
+        new Family(out, "served_with_findings", "gauge", "Editions that stay served though a newer check found a fault")
+                .sample(
+                        "",
+                        report.editions().stream()
+                                .filter(edition -> edition.phase() == Report.Phase.SERVING
+                                        && !edition.findings().isEmpty())
+                                .count());
         new Family(out, "pull_bytes_total", "counter", "Bytes of editions' files read from the bucket")
                 .sample("", downloaded.getAsLong());
         var times = new Family(out, "pull_seconds", "histogram", "From being told of an edition until it is verified");

@@ -40,6 +40,10 @@ final class Task {
 
     private volatile long receivedAtFailure;
     private volatile boolean cancelled;
+    /** Whether the edition is already served, so that a newer check does not fail it. */
+    private volatile boolean served;
+
+    private volatile boolean checkedAsServed;
     private @Nullable String logged;
 
     Task(Want want, Tools tools) {
@@ -49,17 +53,20 @@ final class Task {
     }
 
     /** Starts, goes on or stops, as the ruling says. Returns the task that takes this one's place, or this one. */
-    Task follow(Permissions.Ruling ruling) {
+    Task follow(Permissions.Ruling ruling, boolean isServed) {
+        served = isServed;
         boolean refused = ruling.permission() == Permission.REFUSED || ruling.permission() == Permission.FORBIDDEN;
-        if (refused && isStarted()) {
+        // The policy that names an edition as served can arrive after the edition has failed.
+        boolean deservesRetry = status.phase() == Phase.FAILED && !status.prepared() && isServed && !checkedAsServed;
+        if (isStarted() && (refused || deservesRetry)) {
             cancel();
-            return new Task(want, tools).follow(ruling);
+            return new Task(want, tools).follow(ruling, isServed);
         }
         setObstacle(
                 ruling.reason() == null
                         ? null
                         : new Status(refused ? Phase.REFUSED : Phase.WAITING, false, ruling.reason(), List.of()));
-        if (!refused && !isStarted() && tools.puller().isPrepared(want)) {
+        if (!refused && !isStarted() && tools.puller().isPrepared(want, isServed)) {
             // Known at once, so that a forbidden edition and the one that replaces it change places in one switch.
             report(VERIFIED);
         }
@@ -130,7 +137,11 @@ final class Task {
     private void run() {
         long start = System.nanoTime();
         boolean prepared = persist(() -> {
-            tools.puller().prepare(want, this::checking);
+            checkedAsServed = served;
+            List<Finding> findings = tools.puller().prepare(want, checkedAsServed, this::checking);
+            if (!findings.isEmpty()) {
+                tools.log().accept(want.key() + ": stays served, without a stamp: " + EditionFault.summary(findings));
+            }
             // An edition that was on the volume already has skipped this phase.
             if (status.phase() == Phase.CHECKING) {
                 tools.metrics().pulled(Duration.ofNanos(System.nanoTime() - start));

@@ -60,7 +60,8 @@ final class Tasks {
             // A visible edition stays unless it is forbidden, and its task keeps it whole.
             boolean stays = isShown(want, shown) && !permissions.forbids(want.key());
             return task.follow(
-                    stays ? new Permissions.Ruling(Permission.ALLOWED, null, true) : permissions.of(want.key()));
+                    stays ? new Permissions.Ruling(Permission.ALLOWED, null, true) : permissions.of(want.key()),
+                    permissions.isServed(want.key()));
         });
     }
 

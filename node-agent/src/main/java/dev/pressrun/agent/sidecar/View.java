@@ -93,6 +93,6 @@ record View(
                 status.message(),
                 copy.map(Copy::requiredBytes).orElse(UNKNOWN),
                 copy.map(Copy::lazyBytes).orElse(UNKNOWN),
-                status.findings());
+                status.findings().isEmpty() ? copy.map(Copy::findings).orElse(List.of()) : status.findings());
     }
 }

@@ -1,6 +1,7 @@
 package dev.pressrun.agent.transfer;
 
 import dev.pressrun.catalog.id.Printable;
+import dev.pressrun.catalog.manifest.CheckSet;
 import dev.pressrun.catalog.manifest.Finding;
 import java.io.IOException;
 import java.util.List;
@@ -24,6 +25,17 @@ public final class EditionFault extends IOException {
         if (!findings.isEmpty()) {
             throw new EditionFault(findings);
         }
+    }
+
+    /**
+     * As {@link #throwIfAny}, but an edition that is already {@code served} fails only on what every release of Pressrun
+     * would have found. Returns the first few of the findings that it lets pass.
+     */
+    public static List<Finding> throwUnlessNewer(List<Finding> findings, boolean served) throws EditionFault {
+        if (!served || !findings.stream().allMatch(finding -> finding.isNewerThan(CheckSet.V0_1))) {
+            throwIfAny(findings);
+        }
+        return findings.stream().limit(FINDINGS_KEPT).toList();
     }
 
     /** The first finding in full, and how many follow it. */

@@ -19,6 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts listed files in place from the nearest source. No source is trusted: whatever it gives is hashed. */
@@ -67,6 +69,11 @@ public final class Supply {
         return downloaded.sum();
     }
 
+    /** Counts bytes that were read from the bucket only to be hashed. */
+    public void countDownloaded(long bytes) {
+        downloaded.add(bytes);
+    }
+
     /** Whether the path holds exactly the listed file. */
     public static boolean holds(Path path, Manifest.File file) throws IOException {
         return Hashes.verify(path, file);
@@ -99,15 +106,24 @@ public final class Supply {
     }
 
     /** Deletes the unfinished downloads of files that no edition lists any more. */
-    public void sweep() throws IOException {
+    public void sweep(Predicate<String> isListed) throws IOException {
         for (Path file : Volume.list(volume.own("partial"))) {
-            String hash = String.valueOf(file.getFileName()).split("\\.", -1)[0];
+            String hash = hashOf(file);
             synchronized (busy) {
-                if (!busy.contains(hash) && holders.apply(hash).isEmpty()) {
+                if (!busy.contains(hash) && !isListed.test(hash)) {
                     Files.deleteIfExists(file);
                 }
             }
         }
+    }
+
+    /** The hashes of the files whose download has begun. */
+    public static Set<String> unfinished(Volume volume) throws IOException {
+        return Volume.list(volume.own("partial")).stream().map(Supply::hashOf).collect(Collectors.toSet());
+    }
+
+    private static String hashOf(Path partial) {
+        return String.valueOf(partial.getFileName()).split("\\.", -1)[0];
     }
 
     private boolean reuse(Order order, Path target) throws IOException {

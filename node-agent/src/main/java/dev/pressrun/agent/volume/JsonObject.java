@@ -78,10 +78,11 @@ public final class JsonObject {
         });
     }
 
-    /** An array of one object. */
-    JsonObject single(String name, Content content) throws IOException {
+    public JsonObject objects(String name, List<Content> objects) throws IOException {
         out.writeArrayFieldStart(name);
-        write(content);
+        for (Content object : objects) {
+            write(object);
+        }
         out.writeEndArray();
         return this;
     }

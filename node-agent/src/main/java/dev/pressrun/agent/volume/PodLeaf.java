@@ -11,6 +11,7 @@ import dev.pressrun.catalog.manifest.Manifests;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -46,14 +47,14 @@ public record PodLeaf(
                 .text("product_id", productId)
                 .text("kind", kind)
                 .text("lifecycle", lifecycle)
-                .single(
+                .objects(
                         "editions",
-                        live -> live.text("edition_id", editionId)
+                        List.of(live -> live.text("edition_id", editionId)
                                 .text("previous", previous)
                                 .text("state", "live")
                                 .text("manifest_sha256", manifestSha256.hex())
                                 .text("schema_version", schemaVersion)
-                                .text("state_changed_at", sealed.toString())));
+                                .text("state_changed_at", sealed.toString()))));
     }
 
     private static Optional<Statcat> statcat(byte[] manifest) {
