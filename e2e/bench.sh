@@ -44,6 +44,7 @@ case ${BENCH:-} in
   release | scale) bench_on_cluster "$BENCH" ;;
   '')
     bench '' java
+    bench files java
     bench_on_cluster release
     bench_on_cluster scale
     ;;

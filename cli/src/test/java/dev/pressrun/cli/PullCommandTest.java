@@ -95,6 +95,19 @@ class PullCommandTest {
     }
 
     @Test
+    void changedByteOfParquetThatStaysInTheCatalogIsFoundByPullAndCheck() throws IOException {
+        SealedEdition edition = catalog.release("census", 1);
+        String name = edition.dataFiles().getFirst();
+        byte[] bytes = Files.readAllBytes(edition.dataDirectory().resolve(name));
+        bytes[bytes.length / 2] ^= 1;
+        Files.write(edition.dataDirectory().resolve(name), bytes);
+        String sealed = edition.directory().toString();
+
+        assertThat(refusal("census", "--layout", "remote-data")).contains(name, "sha256");
+        assertThat(run("check", sealed, "--remote", sealed).out()).contains("remote: ../data/" + name, "sha256");
+    }
+
+    @Test
     void linkThatAKillLeftBehindIsMendedBeforeItsEditionGoes() throws IOException {
         SealedEdition old = catalog.release("census", 1);
         pull("census");

@@ -30,6 +30,9 @@ public final class Main {
     private static final SortedMap<String, Benchmark> ON_A_CLUSTER =
             new TreeMap<>(Map.of("release", new ReleaseBenchmark(), "scale", new ScaleBenchmark()));
 
+    /** This runs only by name too, because it needs root and cgroup v1. */
+    private static final Map<String, Benchmark> IN_A_CGROUP = Map.of("files", new ManyFilesBenchmark());
+
     record Document(List<Result> results) {}
 
     private Main() {}
@@ -48,6 +51,7 @@ public final class Main {
             throws IOException, InterruptedException {
         var known = new TreeMap<>(LOCAL);
         known.putAll(ON_A_CLUSTER);
+        known.putAll(IN_A_CGROUP);
         if (!only.isEmpty() && !known.containsKey(only)) {
             throw new IOException(
                     "there is no benchmark '" + only + "'. There are: " + String.join(" ", known.keySet()));

@@ -1,0 +1,168 @@
+package dev.pressrun.bench;
+
+import dev.pressrun.catalog.assignment.Assignment;
+import dev.pressrun.catalog.assignment.Assignments;
+import dev.pressrun.catalog.assignment.Report;
+import dev.pressrun.catalog.assignment.Wire;
+import dev.pressrun.catalog.id.EditionId;
+import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.id.Sha256;
+import dev.pressrun.catalog.store.CatalogLocation;
+import dev.pressrun.producer.EditionSpec;
+import dev.pressrun.producer.SampleCatalog;
+import dev.pressrun.producer.SealedEdition;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * An agent in a cgroup of its default limit, with 200 products of 2,000 files in the layout {@code Local}: through a
+ * pull from a directory, a restart, and a release of every product.
+ */
+final class ManyFilesBenchmark implements Benchmark {
+    private static final int LIMIT_MIB = 256;
+    private static final int FILES = 2000;
+    /** How many of them a release replaces. */
+    private static final int REPLACED = 20;
+
+    private static final Duration PATIENCE = Duration.ofMinutes(45);
+
+    @Override
+    public List<Result> run(Bench bench) throws IOException, InterruptedException {
+        try (MemoryCgroup cgroup = MemoryCgroup.create((long) LIMIT_MIB << 20)) {
+            var catalog = SampleCatalog.at(bench.scratch().resolve("catalog"));
+            int products = bench.scaled(200);
+            String first = release(catalog, products, 0);
+            var results = new ArrayList<Result>();
+            try (var agent = new Agent(bench, cgroup)) {
+                results.add(agent.serve("a pull", first, products));
+            }
+            try (var agent = new Agent(bench, cgroup)) {
+                results.add(agent.serve("a restart", first, products));
+                results.add(agent.serve("a release of all", release(catalog, products, REPLACED), products));
+            }
+            try (Stream<Path> files = Files.walk(bench.scratch().resolve("volume/products"))) {
+                long held =
+                        files.filter(file -> file.toString().contains("/many/")).count();
+                if (held != (long) products * FILES) {
+                    throw new IOException("the volume has " + held + " of the files, and not " + products * FILES);
+                }
+            }
+            results.add(new Result("killed by the kernel", (double) cgroup.kills(), 0, "processes"));
+            return results;
+        }
+    }
+
+    /** Releases an edition of each product whose files are numbered from {@code from}, and gives their assignment. */
+    private static String release(SampleCatalog catalog, int products, int from) throws IOException {
+        List<SealedEdition> editions = new ArrayList<>();
+        Map<ProductId, Assignment.Entry> entries = new HashMap<>();
+        for (int number = 0; number < products; number++) {
+            String product = "table-%03d".formatted(number);
+            Path data = catalog.directory().resolve("products/" + product + "/data");
+            Files.createDirectories(data.resolve("stats/many"));
+            EditionSpec spec = EditionSpec.figure(from);
+            for (int file = from; file < from + FILES; file++) {
+                String path = "stats/many/ducklake-%036d.bin".formatted(file);
+                if (!Files.exists(data.resolve(path))) {
+                    Files.writeString(data.resolve(path), product + path);
+                }
+                spec.listData(path);
+            }
+            SealedEdition edition = catalog.seal(product, spec);
+            editions.add(edition);
+            entries.put(
+                    new ProductId(product),
+                    new Assignment.Entry(
+                            new EditionId(edition.id()),
+                            new Sha256(edition.manifestSha256()),
+                            edition.schemaVersion(),
+                            Assignment.Layout.LOCAL,
+                            Assignment.Lazy.BEFORE_READY));
+        }
+        catalog.release(editions);
+        var location = CatalogLocation.of(catalog.directory().toString());
+        return Assignments.encode(Assignment.of(location, entries, Map.of(), false, 0, null));
+    }
+
+    private static final class Agent implements AutoCloseable {
+        private final MemoryCgroup cgroup;
+        private final Path assignment;
+        private final Path log;
+        private final int port;
+        private final Process process;
+
+        Agent(Bench bench, MemoryCgroup cgroup) throws IOException {
+            this.cgroup = cgroup;
+            assignment = bench.scratch().resolve("assignment");
+            log = bench.scratch().resolve("agent.log");
+            try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                port = free.getLocalPort();
+            }
+            var command = new ProcessBuilder(cgroup.around(List.of(
+                            bench.pressrun().toString(),
+                            "agent",
+                            "--volume=" + bench.scratch().resolve("volume"),
+                            "--assignment=" + assignment,
+                            "--bind=127.0.0.1",
+                            "--port=" + port)))
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile());
+            // Outside a container the JVM may not find the limit by itself.
+            command.environment()
+                    .put("PRESSRUN_JAVA_OPTS", "-XX:MaxRAM=" + LIMIT_MIB + "m -Djava.io.tmpdir=" + bench.scratch());
+            process = command.start();
+        }
+
+        /** Waits until the agent serves the assignment, and has deleted what that replaced. */
+        Result serve(String step, String text, int products) throws IOException, InterruptedException {
+            Path draft = Files.writeString(assignment.resolveSibling("draft"), text);
+            Files.move(draft, assignment, StandardCopyOption.ATOMIC_MOVE);
+            Instant start = Instant.now();
+            double peak = 0;
+            for (int sample = 0; sample % 10 != 0 || !serves(Assignments.revision(text), products); sample++) {
+                if (process.waitFor(Duration.ofMillis(50)) || Instant.now().isAfter(start.plus(PATIENCE))) {
+                    throw new IOException("the agent did not get through " + step + ": " + Files.readString(log));
+                }
+                peak = Math.max(peak, cgroup.anonymousMib());
+            }
+            long seconds = Duration.between(start, Instant.now()).toSeconds();
+            System.out.printf(Locale.ROOT, "  %-18s %4d s, peak %5.1f MiB%n", step, seconds, peak);
+            return new Result("peak with its child, in " + step, peak, LIMIT_MIB, "MiB");
+        }
+
+        private boolean serves(String revision, int products) {
+            try (InputStream body =
+                    URI.create("http://127.0.0.1:" + port + "/status").toURL().openStream()) {
+                Report report = Wire.read(body.readAllBytes(), Report.class);
+                return revision.equals(report.revision())
+                        && report.settled()
+                        && report.editions().size() == products
+                        && report.editions().stream().allMatch(edition -> edition.phase() == Report.Phase.SERVING);
+            } catch (IOException _) {
+                return false;
+            }
+        }
+
+        @Override
+        public void close() {
+            List<ProcessHandle> children = process.children().toList();
+            process.destroy();
+            process.onExit().join();
+            children.forEach(child -> child.onExit().join());
+        }
+    }
+}
