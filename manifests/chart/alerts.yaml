@@ -43,6 +43,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Pod {{ $labels.namespace }}/{{ $labels.pod }} cannot get an edition that it was assigned."
+      - alert: PressrunServedEditionHasFindings
+        expr: count by (namespace) (pressrun_agent_served_with_findings > 0)
+        labels: {severity: warning}
+        annotations:
+          summary: "Pods in {{ $labels.namespace }} that serve an edition in which a newer check found a fault: {{ $value }}."
+      - alert: PressrunAgentInventoryUnreadable
+        expr: count by (namespace) (pressrun_agent_inventory_failing > 0)
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Pods in {{ $labels.namespace }} that would miss a withdrawal without the operator: {{ $value }}."
       - alert: PressrunPruneFailing
         expr: sum(pressrun_conditions_false{condition="Pruned"}) > 0
         for: 1h

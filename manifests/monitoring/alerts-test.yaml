@@ -52,6 +52,28 @@ tests:
             exp_annotations:
               summary: "Products of which a pod may still serve a withdrawn, blocked or embargoed edition: 1."
 
+  - name: agents are counted for each namespace
+    interval: 1m
+    input_series:
+      - {series: 'pressrun_agent_served_with_findings{namespace="stats",pod="a"}', values: 0 3x20}
+      - {series: 'pressrun_agent_served_with_findings{namespace="stats",pod="b"}', values: 0 1x20}
+      - {series: 'pressrun_agent_served_with_findings{namespace="well",pod="c"}', values: 0x20}
+      - {series: 'pressrun_agent_inventory_failing{namespace="stats",pod="a"}', values: 0 1x20}
+      - {series: 'pressrun_agent_inventory_failing{namespace="well",pod="c"}', values: 1 1 0x20}
+    alert_rule_test:
+      - {alertname: PressrunServedEditionHasFindings, eval_time: 0m}
+      - alertname: PressrunServedEditionHasFindings
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: stats}
+            exp_annotations: {summary: "Pods in stats that serve an edition in which a newer check found a fault: 2."}
+      - {alertname: PressrunAgentInventoryUnreadable, eval_time: 10m}
+      - alertname: PressrunAgentInventoryUnreadable
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: stats}
+            exp_annotations: {summary: "Pods in stats that would miss a withdrawal without the operator: 1."}
+
   - name: trouble must last
     interval: 1m
     input_series:
