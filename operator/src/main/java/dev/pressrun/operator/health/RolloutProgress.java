@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param basis the decision that this was measured against
  * @param percent of the bytes that the pods need between them
  * @param behind whether a reader could still get another edition
- * @param obstacle what holds the rollout up, if anything is known to
+ * @param obstacle what keeps a pod from the target, if anything is known to. Enough others may serve it all the same
  * @param why what there is to say if it is not complete, or if the workload has a problem all the same
  * @param onPods the product's editions that pods are assigned or may serve
  */
@@ -137,11 +137,9 @@ public record RolloutProgress(
                 Math.min(100, (100 * updated + pulled) / Math.max(1, workload.wanted())),
                 complete,
                 behind,
-                complete
-                        ? null
-                        : cannotCreate != null
-                                ? "no pod can be created: " + cannotCreate
-                                : Obstacles.known(state, product, target).orElse(null),
+                cannotCreate != null
+                        ? "no pod can be created: " + cannotCreate
+                        : Obstacles.known(state, product, target).orElse(null),
                 null,
                 null,
                 state.pods().stream().flatMap(pod -> editionsOn(pod, product)).collect(Collectors.toUnmodifiableSet()));

@@ -5,6 +5,7 @@ import dev.pressrun.crds.Decision;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.ProductStatus;
 import dev.pressrun.crds.PruneStatus;
+import dev.pressrun.crds.Reason;
 import dev.pressrun.operator.workload.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.micrometer.core.instrument.Gauge;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The present state, counted from the caches at each scrape.
@@ -62,8 +64,7 @@ record Gauges(
             gauge(
                             "products.held",
                             "Products whose pods keep an edition in place of the one that the Inventory and Git give",
-                            () -> count(status -> status.decision() != null
-                                    && status.decision().hold() == hold))
+                            () -> count(status -> holdOf(status) == hold))
                     .tag("hold", label(hold))
                     .register(registry);
         }
@@ -128,6 +129,16 @@ record Gauges(
 
     private static boolean is(ProductStatus status, String type, boolean holds) {
         return status.condition(type).filter(found -> found.holds() == holds).isPresent();
+    }
+
+    /** A pause also holds pods when it stops a rollout to the right target. */
+    private static Decision.@Nullable Hold holdOf(ProductStatus status) {
+        Decision.Hold hold =
+                status.decision() == null ? null : status.decision().hold();
+        boolean stopped = status.condition(Condition.RECONCILING)
+                .filter(found -> found.reason().equals(Reason.PAUSED.toString()))
+                .isPresent();
+        return hold == null && stopped ? Decision.Hold.PAUSED : hold;
     }
 
     private static ProductState stateOf(ProductStatus status) {

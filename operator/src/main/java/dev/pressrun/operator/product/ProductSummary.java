@@ -24,6 +24,9 @@ final class ProductSummary {
         var parts =
                 new ArrayList<>(List.of(state(result, progress, readiness.why().reason())));
         remark(result, readiness).ifPresent(parts::add);
+        if (readiness.ready()) {
+            obstacle(progress).ifPresent(parts::add);
+        }
         int forbidden = progress.sum(WorkloadStatus::mayServeForbidden);
         if (forbidden > 0) {
             parts.add(mayServeForbidden(forbidden));
@@ -43,12 +46,15 @@ final class ProductSummary {
         if (reason != Reason.ROLLING_OUT && reason != Reason.ROLLOUT_STUCK) {
             return words(reason);
         }
-        return progress.obstacle()
-                .map(cause -> Printable.cut(cause, OBSTACLE_LENGTH))
+        return obstacle(progress)
                 .or(() -> Optional.of(progress.percent() + "% pulled")
                         .filter(_ -> reason == Reason.ROLLING_OUT && result.target() != null))
                 .map(detail -> words(reason) + ": " + detail)
                 .orElse(words(reason));
+    }
+
+    private static Optional<String> obstacle(ProductProgress progress) {
+        return progress.obstacle().map(cause -> Printable.cut(cause, OBSTACLE_LENGTH));
     }
 
     /** Every hold shows, whatever the state. */
@@ -64,14 +70,16 @@ final class ProductSummary {
                         case EDITION_VANISHED -> "held";
                     });
         }
-        return Optional.of(result.selection().why().reason())
-                .filter(_ -> readiness.ready())
-                .map(reason -> switch (reason) {
-                    case PINNED -> "pinned";
-                    case EDITION_FAILED -> "an edition failed";
-                    case EDITION_BLOCKED -> "the live edition is blocked";
-                    default -> result.input().paused() ? "paused" : null;
-                });
+        Optional<String> paused = Optional.of("paused")
+                .filter(_ -> result.input().paused() && readiness.why().reason() != Reason.PAUSED);
+        return !readiness.ready()
+                ? paused
+                : switch (result.selection().why().reason()) {
+                    case PINNED -> Optional.of("pinned");
+                    case EDITION_FAILED -> Optional.of("an edition failed");
+                    case EDITION_BLOCKED -> Optional.of("the live edition is blocked");
+                    default -> paused;
+                };
     }
 
     private static String words(Reason reason) {

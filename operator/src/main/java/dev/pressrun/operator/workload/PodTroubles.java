@@ -35,8 +35,10 @@ final class PodTroubles {
         ContainerStateWaiting waiting =
                 container.getState() == null ? null : container.getState().getWaiting();
         String reason = waiting == null ? null : waiting.getReason();
+        // The kubelet alternates between two reasons for a failing pull, and each change would be a status write.
         if (reason != null && IMAGE_WAITS.contains(reason)) {
-            return Optional.of(name + " cannot pull its image " + container.getImage() + " (" + reason + ")");
+            return Optional.of(name + " cannot pull its image " + container.getImage() + " ("
+                    + (reason.equals("ErrImagePull") ? "ImagePullBackOff" : reason) + ")");
         }
         ContainerStateTerminated exit = container.getLastState() == null
                 ? null

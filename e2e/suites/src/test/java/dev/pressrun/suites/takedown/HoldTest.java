@@ -94,12 +94,12 @@ class HoldTest {
 
         site.verb("pause", "census").orFail();
         site.kubectl("delete", "edition", "first");
-        site.awaitHold(Hold.PAUSED, census);
+        site.awaitSummary("census", "paused");
         SealedEdition next = site.release("census", 200);
         site.release("prices", 20);
 
         site.awaitCondition("census", Condition.UP_TO_DATE, Reason.PAUSED);
-        site.awaitCondition("prices", Condition.UP_TO_DATE, Reason.NO_SERVE_EDITION);
+        site.awaitCondition("prices", Condition.UP_TO_DATE, Reason.FOLLOWING_EDITIONS);
         site.awaitPolls(2);
         site.awaitHold(Hold.PAUSED, census);
         site.awaitHold(Hold.NO_SERVE_EDITION, prices);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pressrun.crds.Api;
 import dev.pressrun.crds.Condition;
-import dev.pressrun.crds.Decision.Hold;
 import dev.pressrun.crds.Reason;
 import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.suites.harness.ClusterTest;
@@ -68,7 +67,7 @@ class PauseTest {
         assertThat(pause.orFail()).contains("paused");
         assertThat(pause.err())
                 .contains("StatefulSet set", "Deployment declared", "will finish", "pressrun block census");
-        site.awaitHold(Hold.PAUSED, second);
+        site.awaitSummary("census", "paused");
         site.awaitPolls(2);
         assertThat(deployment(site, declared).getSpec().getPaused()).isNotEqualTo(true);
         pull.countDown();
