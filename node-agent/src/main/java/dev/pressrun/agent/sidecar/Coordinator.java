@@ -145,13 +145,10 @@ final class Coordinator {
         Permissions permissions = judge(assignment);
         boolean switched = converge(assignment, permissions, rechecked);
         boolean reloaded = reloads.hasSucceeded();
-        try {
-            follow();
-        } finally {
-            reloads.advance(assignment.reload(), !enforcer.mayServeForbidden().isEmpty());
-            if (switched || reloaded != reloads.hasSucceeded()) {
-                judge(assignment);
-            }
+        follow();
+        reloads.advance(assignment.reload(), !enforcer.mayServeForbidden().isEmpty());
+        if (switched || reloaded != reloads.hasSucceeded()) {
+            judge(assignment);
         }
         publish();
         collect(Duration.ofSeconds(assignment.drainSeconds()));

@@ -58,7 +58,8 @@ final class Task {
         boolean refused = ruling.permission() == Permission.REFUSED || ruling.permission() == Permission.FORBIDDEN;
         // The policy that names an edition as served can arrive after the edition has failed.
         boolean deservesRetry = status.phase() == Phase.FAILED && !status.prepared() && isServed && !checkedAsServed;
-        if (isStarted() && (refused || deservesRetry)) {
+        // A refused edition's files may be deleted, so nothing that this task has found out may be kept.
+        if ((refused && (isStarted() || status.prepared())) || deservesRetry) {
             cancel();
             return new Task(want, tools).follow(ruling, isServed);
         }

@@ -2,10 +2,12 @@ package dev.pressrun.agent.sidecar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.Report;
 import dev.pressrun.catalog.assignment.Report.Phase;
 import dev.pressrun.catalog.inventory.Documents;
 import dev.pressrun.catalog.inventory.InventoryKeys;
+import dev.pressrun.catalog.inventory.InventoryVersion;
 import dev.pressrun.catalog.store.DirectoryStore;
 import dev.pressrun.producer.SealedEdition;
 import dev.pressrun.testkit.Fault;
@@ -143,6 +145,27 @@ class TakeDownTest extends AgentFixture {
 
         assertThat(pod.serving()).containsExactly(census.id());
         assertThat(pod.seq()).isEqualTo(3);
+    }
+
+    @Test
+    void editionThatWasDeletedWhileItWasRefusedIsPulledAgain() throws Exception {
+        pod.assign(shop.serve().stage(census)).until(census, Phase.VERIFIED);
+        shop.proxy.outage();
+        // Another lazy mode makes it another task, which finds the edition verified and waits for the Inventory.
+        pod.assign(shop.serve(census).lazy(Assignment.Lazy.ON_DEMAND).madeFrom(new InventoryVersion("other", 0, 1)))
+                .until(census, Phase.WAITING);
+        pod.follow(Policies.blocking(census));
+        Pod.eventually().until(() -> !Files.exists(pod.directory(census)));
+        shop.proxy.heal();
+        shop.proxy.inject(request -> request.isGet("metadata.duckdb"), new Fault.Status(403, "AccessDenied"));
+
+        pod.follow(Policies.deadline(300))
+                .until(report ->
+                        String.valueOf(report.editions().getFirst().message()).contains("metadata.duckdb"));
+
+        assertThat(pod.serving()).isEmpty();
+        shop.proxy.heal();
+        untilServing(census);
     }
 
     @Test
