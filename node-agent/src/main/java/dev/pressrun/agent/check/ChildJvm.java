@@ -13,6 +13,7 @@ final class ChildJvm {
             "--enable-native-access=ALL-UNNAMED",
             "-Xms8m",
             "-XX:+UseSerialGC",
+            "-XX:-ShrinkHeapInSteps",
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
             "-XX:+UnlockDiagnosticVMOptions",

@@ -3,6 +3,7 @@ package dev.pressrun.agent.check;
 import dev.pressrun.catalog.check.CheckRequest;
 import dev.pressrun.catalog.check.EditionChecker;
 import dev.pressrun.catalog.check.Outcome;
+import dev.pressrun.catalog.limit.HeapGrowth;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -20,6 +21,7 @@ final class ChildMain {
         ChildJvm.volunteerToBeKilled();
         var in = new DataInputStream(System.in);
         var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+        var heap = new HeapGrowth();
         for (int kind = in.read(); kind >= 0; kind = in.read()) {
             if (kind == Frames.BATCH) {
                 check(Frames.readBatch(in), out);
@@ -27,6 +29,7 @@ final class ChildMain {
                 answer(Frames.readQuery(in), out);
             }
             out.flush();
+            heap.limit();
         }
     }
 

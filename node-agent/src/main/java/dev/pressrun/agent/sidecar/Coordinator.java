@@ -10,6 +10,7 @@ import dev.pressrun.catalog.assignment.Assignment;
 import dev.pressrun.catalog.assignment.ServingRules;
 import dev.pressrun.catalog.assignment.ServingRules.Permission;
 import dev.pressrun.catalog.id.ProductId;
+import dev.pressrun.catalog.limit.HeapGrowth;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -49,7 +50,8 @@ final class Coordinator {
     private final Reloads reloads;
     private final Task.Tools tools;
     private final Semaphore changes;
-    private final Rest rest = new Rest();
+    private final HeapGrowth heap = new HeapGrowth();
+    private final IdleCollection idle = new IdleCollection(heap);
     private Set<EditionKey> forbidden = Set.of();
     private List<ProductId> needNewPod = List.of();
     private @Nullable String volumeError;
@@ -106,6 +108,7 @@ final class Coordinator {
                     step();
                     stepped = System.nanoTime();
                 }
+                heap.limit();
                 if (changes.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
                     changes.release();
                     // A thousand tasks report in a burst, and one step can serve many of them.
@@ -136,7 +139,9 @@ final class Coordinator {
         }
         volumeError = error;
         publish();
-        rest.observe(!view.settled() || tasks.all().stream().anyMatch(Task::isRunning));
+        idle.observe(poller.hasReadNewRoot()
+                || !view.settled()
+                || tasks.all().stream().anyMatch(Task::isRunning));
     }
 
     private void serve(Assignment assignment) throws IOException {

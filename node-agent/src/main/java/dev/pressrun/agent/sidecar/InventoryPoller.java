@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +49,13 @@ final class InventoryPoller {
     private final Thread thread;
     private final Semaphore wake = new Semaphore(0);
     private final AtomicLong requested = new AtomicLong();
+    private final AtomicBoolean newRoot = new AtomicBoolean();
     private volatile long completed;
     private volatile @Nullable Query query;
     private volatile @Nullable String failure;
     private @Nullable Store store;
     private @Nullable InventoryFollower follower;
+    private @Nullable InventoryVersion lastRead;
 
     InventoryPoller(InventoryAnswers answers, Task.Tools tools) {
         this.answers = answers;
@@ -93,6 +96,11 @@ final class InventoryPoller {
     /** Whether the last poll failed, or left an edition without a current answer. */
     boolean isFailing() {
         return failure != null;
+    }
+
+    /** Whether a poll has found a new root since the last call, and so has left the old one as garbage. */
+    boolean hasReadNewRoot() {
+        return newRoot.getAndSet(false);
     }
 
     void stop() throws InterruptedException {
@@ -140,7 +148,13 @@ final class InventoryPoller {
         }
         try {
             InventoryFollower inventory = follower(asked.origin().store());
-            return read(asked, inventory, inventory.poll());
+            Head head = inventory.poll();
+            Optional<String> problem = read(asked, inventory, head);
+            if (!head.version().equals(lastRead)) {
+                lastRead = head.version();
+                newRoot.set(true);
+            }
+            return problem;
         } catch (IOException | RuntimeException e) {
             String why = Failures.describe(e);
             asked.editions().forEach(edition -> add(asked, edition, Reply.unread(null, why)));

@@ -1,20 +1,26 @@
 package dev.pressrun.agent.sidecar;
 
+import dev.pressrun.catalog.limit.HeapGrowth;
 import java.time.Duration;
 
 /** Gives the heap back after work. It shrinks only in a full collection, and an idle agent would never have one. */
-final class Rest {
+final class IdleCollection {
     private static final long AFTER_NANOS = Duration.ofSeconds(2).toNanos();
 
+    private final HeapGrowth heap;
     private long worked = System.nanoTime();
     private boolean rested;
+
+    IdleCollection(HeapGrowth heap) {
+        this.heap = heap;
+    }
 
     void observe(boolean busy) {
         if (busy) {
             worked = System.nanoTime();
             rested = false;
         } else if (!rested && System.nanoTime() - worked >= AFTER_NANOS) {
-            System.gc();
+            heap.collect();
             rested = true;
         }
     }
