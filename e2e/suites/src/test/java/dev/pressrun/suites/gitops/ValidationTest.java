@@ -77,6 +77,7 @@ class ValidationTest {
             rollout: {reload: {port: 8000, path: /reload}}
             rollout: {progressDeadline: 10 minutes}
             rollout: {drain: ''}
+            rollout: {takedownDeadline: soon}
             rollout: {strategy: InPlace, steps: [{pods: 0}]}
             rollout: {strategy: InPlace, steps: [{pods: 150%}]}
             rollout: {strategy: InPlace, steps: [{pods: 0%}]}
@@ -86,6 +87,7 @@ class ValidationTest {
             rollout: {strategy: InPlace, reload: {port: 8000, path: reload}}
             agent: {port: 80}
             agent: {nodeCache: {maxSize: 10GB}}
+            agent: {nodeCache: {maxSize: 500m}, resources: {requests: {memory: 128m}, limits: {memory: 256m}}}
             agent: {resources: {requests: {cpu: 0, memory: 128mb}, limits: {cpu: two, memory: -1Gi}}}
             prune: {serviceAccountName: null}
             prune: {serviceAccountName: Prune}
