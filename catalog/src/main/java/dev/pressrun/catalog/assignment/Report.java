@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param editions every edition that is assigned, staged, visible or draining
  * @param enforcesPolicy whether the agent polls the Inventory and follows a {@link ServingPolicy}; those of 0.1.0 do not
  * @param mayServeForbidden the products of which the server may still have a forbidden edition open
- * @param needNewPod the products that may be served now, but that the server started without
+ * @param needNewPod the products that may be served now, but that the server may have started without
  */
 public record Report(
         @Nullable String revision,

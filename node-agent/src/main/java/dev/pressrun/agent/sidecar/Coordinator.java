@@ -53,7 +53,7 @@ final class Coordinator {
     private final HeapGrowth heap = new HeapGrowth();
     private final IdleCollection idle = new IdleCollection(heap);
     private Set<EditionKey> forbidden = Set.of();
-    private List<ProductId> needNewPod = List.of();
+
     private @Nullable String volumeError;
     private boolean followed;
     private boolean swept;
@@ -169,7 +169,7 @@ final class Coordinator {
                 switchboard.showcase().isOpen(),
                 reloads.hasSucceeded()));
         forbidden = permissions.forbidden();
-        needNewPod = permissions.needNewPod();
+
         tasks.permit(permissions, shown());
         return permissions;
     }
@@ -291,7 +291,7 @@ final class Coordinator {
                 shown(),
                 forbidden,
                 enforcer.mayServeForbidden(),
-                needNewPod,
+                enforcer.needNewPod(shown().keySet()),
                 tasks.all(),
                 tasks.origin().orElse(null));
     }

@@ -75,7 +75,7 @@ final class Permissions {
     }
 
     /** The products that only a new pod can add. */
-    List<ProductId> needNewPod() {
+    List<ProductId> leftOut() {
         return rulings.keySet().stream()
                 .filter(key -> of(key).equals(NEEDS_NEW_POD))
                 .map(EditionKey::product)

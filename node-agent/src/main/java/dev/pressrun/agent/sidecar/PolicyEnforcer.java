@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,11 @@ final class PolicyEnforcer {
     private final InventoryPoller poller;
     private final ShownHistory history;
     private final Task.Tools tools;
+
+    /** Under Restart, the products that have been missing from {@code current.json} since they were first shown. */
+    private final Set<ProductId> interrupted = new HashSet<>();
+
+    private List<ProductId> leftOut = List.of();
     private boolean saveFailed;
     private boolean wasOverdue;
 
@@ -79,6 +85,14 @@ final class PolicyEnforcer {
                 past.stream().map(EditionKey::product).collect(Collectors.toSet()));
         var permissions = new Permissions(editions, facts, answers);
         history.setClocks(permissions, Instant.now());
+        leftOut = permissions.leftOut();
+        if (assignment.restart() && pod.switched()) {
+            Set<ProductId> visible =
+                    pod.visible().stream().map(EditionKey::product).collect(Collectors.toSet());
+            facts.productsShown().stream()
+                    .filter(product -> !visible.contains(product))
+                    .forEach(interrupted::add);
+        }
         save();
         return permissions;
     }
@@ -99,6 +113,14 @@ final class PolicyEnforcer {
 
     List<ProductId> mayServeForbidden() {
         return history.mayServeForbidden();
+    }
+
+    /** The products that were left out at first, or that have come back: the server may have started in between. */
+    List<ProductId> needNewPod(Set<ProductId> shown) {
+        return Stream.concat(leftOut.stream(), interrupted.stream().filter(shown::contains))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Whether the pod must be unready. Logs each change. */

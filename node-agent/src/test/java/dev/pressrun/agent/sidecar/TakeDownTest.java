@@ -253,6 +253,22 @@ class TakeDownTest extends AgentFixture {
     }
 
     @Test
+    void underRestartAProductThatComesBackAsksForANewPodAndARestartedAgentDoesNot() throws Exception {
+        pod.assign(shop.serve(census, trade).restart()).settle();
+        pod.restart();
+        assertThat(pod.settle().needNewPod()).isEmpty();
+        assertThat(pod.assign(shop.serve(trade).takenDown(census).restart())
+                        .settle()
+                        .needNewPod())
+                .isEmpty();
+
+        pod.assign(shop.serve(census, trade).restart());
+
+        untilServing(census, trade);
+        assertThat(pod.settle().needNewPod()).containsExactly(Policies.product(census));
+    }
+
+    @Test
     void podThatCannotRewriteCurrentJsonTurnsUnready() throws Exception {
         pod.assign(shop.serve(census)).settle();
         // Every write to the volume starts in this directory.

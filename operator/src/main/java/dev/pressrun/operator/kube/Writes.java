@@ -65,18 +65,25 @@ public final class Writes {
 
     /** Whether the object changed or went while we worked on it, so that the next reconcile will settle it. */
     public static boolean isRace(KubernetesClientException e) {
-        return e.getCode() == 404 || e.getCode() == 409;
+        return e.getCode() == 404 || e.getCode() == 409 || isNamespaceTerminating(e);
     }
 
     /** Whether the API server, or an admission policy, will not have this change. */
     public static boolean isRefusal(KubernetesClientException e) {
-        return e.getCode() == 400 || e.getCode() == 403 || e.getCode() == 413 || e.getCode() == 422;
+        return !isRace(e) && (e.getCode() == 400 || e.getCode() == 403 || e.getCode() == 413 || e.getCode() == 422);
     }
 
     /** The API server's own sentence, without the client's dump of the response. */
     public static String describe(KubernetesClientException e) {
         return String.valueOf(
                 e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
+    }
+
+    private static boolean isNamespaceTerminating(KubernetesClientException e) {
+        return e.getStatus() != null
+                && e.getStatus().getDetails() != null
+                && e.getStatus().getDetails().getCauses().stream()
+                        .anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
     }
 
     private static PatchContext.Builder context(PatchType type) {

@@ -138,7 +138,7 @@ public record WorkloadProducts(
                 .collect(Collectors.toSet());
     }
 
-    /** A pod that started while one of its editions was refused cannot add it later, so it needs a new template. */
+    /** A server that started while one of its editions was missing may never see it, so its pod needs a new template. */
     private static int attempt(
             Map<ProductId, Assignment.Entry> wanted, @Nullable Assignment present, List<AgentPod> pods) {
         int attempt = present == null ? 0 : present.attempt();

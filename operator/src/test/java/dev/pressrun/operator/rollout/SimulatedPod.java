@@ -35,6 +35,7 @@ final class SimulatedPod {
     private final Set<SimulatedCatalog.Key> shownBefore = new HashSet<>();
     private final Map<SimulatedCatalog.Key, Instant> forbiddenSince = new HashMap<>();
     private final Map<SimulatedCatalog.Key, InventoryAnswer> forbiddenOnVolume = new HashMap<>();
+    private final Set<SimulatedCatalog.Key> interrupted = new HashSet<>();
     private Assignment inForce;
     private ServingPolicy policy = ServingPolicy.DEFAULT;
     private SimulatedCatalog.Version read;
@@ -75,6 +76,9 @@ final class SimulatedPod {
                 (product, entry) -> permission(key(product, entry)),
                 (product, entry) -> verified.contains(key(product, entry)));
         keys(shown).forEach(shownBefore::add);
+        shownBefore.stream()
+                .filter(key -> inForce.restart() && keys(shown).noneMatch(key::equals))
+                .forEach(interrupted::add);
         if (template == null ? !stuck || open.isEmpty() : !stuck && open.isEmpty()) {
             open = shown;
         }
@@ -145,7 +149,9 @@ final class SimulatedPod {
                 forbiddenSince.keySet().stream()
                         .map(SimulatedCatalog.Key::product)
                         .toList(),
-                wanted().filter(key -> isAllowedButForTheServer(key) && !mayAdd(key))
+                Stream.concat(
+                                wanted().filter(key -> isAllowedButForTheServer(key) && !mayAdd(key)),
+                                keys(shown).filter(interrupted::contains))
                         .map(SimulatedCatalog.Key::product)
                         .toList());
     }
