@@ -107,7 +107,7 @@ public final class Agent implements AutoCloseable {
                     tools.puller().reopen(key);
                     tools.changed().run();
                     return;
-                } catch (IOException e) {
+                } catch (IOException | RuntimeException e) {
                     tools.log().accept(key + ": waiting: " + Failures.describe(e));
                     Thread.sleep(tools.timing().pauseAfter(failures));
                 }
