@@ -15,6 +15,8 @@ cluster_for_release() {
   e2e/sandbox/load.sh rclone
 }
 
+cluster_for_takedown() { NODES=2 e2e/up.sh; }
+
 # With no node for the operator's pod, the benchmark runs the operator itself.
 cluster_for_scale() {
   scripts/build.sh operator
@@ -41,11 +43,12 @@ package e2e/bench
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 case ${BENCH:-} in
-  release | scale) bench_on_cluster "$BENCH" ;;
+  release | scale | takedown) bench_on_cluster "$BENCH" ;;
   '')
     bench '' java
     bench files java
     bench_on_cluster release
+    bench_on_cluster takedown
     bench_on_cluster scale
     ;;
   *) bench "$BENCH" java ;;

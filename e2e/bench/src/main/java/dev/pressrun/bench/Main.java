@@ -27,8 +27,8 @@ public final class Main {
             new PruneBenchmark()));
 
     /** These run only by name, because {@code bench.sh} starts a cluster for each. */
-    private static final SortedMap<String, Benchmark> ON_A_CLUSTER =
-            new TreeMap<>(Map.of("release", new ReleaseBenchmark(), "scale", new ScaleBenchmark()));
+    private static final SortedMap<String, Benchmark> ON_A_CLUSTER = new TreeMap<>(Map.of(
+            "release", new ReleaseBenchmark(), "scale", new ScaleBenchmark(), "takedown", new TakedownBenchmark()));
 
     /** This runs only by name too, because it needs root and cgroup v1. */
     private static final Map<String, Benchmark> IN_A_CGROUP = Map.of("files", new ManyFilesBenchmark());

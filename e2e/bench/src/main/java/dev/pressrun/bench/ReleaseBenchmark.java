@@ -3,7 +3,6 @@ package dev.pressrun.bench;
 import static dev.pressrun.bench.Sandbox.require;
 
 import dev.pressrun.catalog.parallel.Parallel;
-import dev.pressrun.crds.Product;
 import dev.pressrun.producer.EditionSpec;
 import dev.pressrun.producer.SealedEdition;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -60,7 +58,7 @@ final class ReleaseBenchmark implements Benchmark {
     private static Fleet fleet(Site site, int pods) throws IOException, InterruptedException {
         SealedEdition first = site.catalog.seal(PRODUCT, 0);
         install(site, List.of(first));
-        scale(site, pods);
+        site.scale(SERVER, pods);
         var inPlace = new ArrayList<Double>();
         var spread = new ArrayList<Double>();
         var oneByOne = new ArrayList<Double>();
@@ -80,11 +78,11 @@ final class ReleaseBenchmark implements Benchmark {
                 List<Double> switches = Parallel.map(running, pods, pod -> awaitSwitch(pod, edition, start));
                 inPlace.add(Collections.max(switches));
                 spread.add(Collections.max(switches) - Collections.min(switches));
-                awaitServing(site, List.of(edition));
+                site.awaitServing(List.of(edition));
                 oneByOne.add(careful.release(edition));
                 allAtOnce.add(hasty.release(edition));
             }
-            scale(site, 0);
+            site.scale(SERVER, 0);
             careful.remove();
             hasty.remove();
             servers.awaitOnly(0);
@@ -114,11 +112,11 @@ final class ReleaseBenchmark implements Benchmark {
         try (var servers = new Servers(site, SERVER)) {
             for (int round = 0; round < ROUNDS; round++) {
                 long start = System.nanoTime();
-                scale(site, 1);
+                site.scale(SERVER, 1);
                 Pod pod = servers.awaitOnly(1).getFirst();
                 seconds.add(Sandbox.secondsSince(start));
                 require(Servers.serves(pod, editions), "the new pod has wrong figures");
-                scale(site, 0);
+                site.scale(SERVER, 0);
                 servers.awaitOnly(0);
             }
         }
@@ -130,22 +128,7 @@ final class ReleaseBenchmark implements Benchmark {
         site.begin(editions);
         site.kubernetes.resource(site.server(SERVER, 0)).create();
         site.createProducts(editions.stream().collect(Collectors.toMap(SealedEdition::product, _ -> SERVER)), IN_PLACE);
-        awaitServing(site, editions);
-    }
-
-    private static void awaitServing(Site site, List<SealedEdition> editions) throws IOException, InterruptedException {
-        Map<String, String> ids =
-                editions.stream().collect(Collectors.toMap(SealedEdition::product, SealedEdition::id));
-        Sandbox.await(
-                "the Products' statuses",
-                Duration.ofSeconds(1),
-                () -> site.kubernetes.resources(Product.class).list().getItems().stream()
-                        .allMatch(product -> ids.getOrDefault(product.productId(), "")
-                                .equals(product.getStatus().servingEdition())));
-    }
-
-    private static void scale(Site site, int pods) {
-        site.kubernetes.apps().deployments().withName(SERVER).scale(pods);
+        site.awaitServing(editions);
     }
 
     private static double median(String name, List<Double> seconds) {

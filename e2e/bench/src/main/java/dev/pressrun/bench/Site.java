@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A namespace in the sandbox, and a catalog in a bucket of the same name that Products read through a proxy. */
@@ -161,6 +162,21 @@ final class Site implements AutoCloseable {
                 "a poll",
                 Duration.ofMillis(10),
                 () -> proxy.count(request -> request.status() == 404 && !agents.contains(request.client())) >= count);
+    }
+
+    void awaitServing(List<SealedEdition> editions) throws IOException, InterruptedException {
+        Map<String, String> ids =
+                editions.stream().collect(Collectors.toMap(SealedEdition::product, SealedEdition::id));
+        Sandbox.await(
+                "the Products' statuses",
+                Duration.ofSeconds(1),
+                () -> kubernetes.resources(Product.class).list().getItems().stream()
+                        .allMatch(product -> ids.getOrDefault(product.productId(), "")
+                                .equals(product.getStatus().servingEdition())));
+    }
+
+    void scale(String deployment, int pods) {
+        kubernetes.apps().deployments().withName(deployment).scale(pods);
     }
 
     private List<Path> committing() {
