@@ -16,6 +16,9 @@ import picocli.CommandLine.Option;
 
 /** The mixin for reaching a bucket. A flag wins over its AWS variable. Secrets are never flags. */
 public final class S3Options {
+    /** A command has nobody to try again for it, as the agent and the operator have. */
+    private static final Duration WHILE_BUSY = Duration.ofSeconds(35);
+
     /** The description of a {@code CATALOG} parameter. */
     public static final String CATALOG = "A directory, or s3://bucket/prefix.";
 
@@ -84,7 +87,8 @@ public final class S3Options {
 
     public StoreAccess access() throws StoreException {
         return (credentials == null ? StoreAccess.defaultChain() : StoreAccess.secretDirectory(credentials))
-                .withCaBundleFile(caBundle);
+                .withCaBundleFile(caBundle)
+                .withRetryFor(WHILE_BUSY);
     }
 
     public Store open(String url) throws StoreException {

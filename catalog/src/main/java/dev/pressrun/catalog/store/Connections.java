@@ -3,6 +3,7 @@ package dev.pressrun.catalog.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -60,6 +61,10 @@ final class Connections {
     /** Null for the system's authorities alone. */
     TrustManager @Nullable [] trust() {
         return trust;
+    }
+
+    InputStream body(HttpURLConnection answer) throws IOException {
+        return new MinimumRateStream(answer.getInputStream(), silence);
     }
 
     HttpURLConnection open(URI uri) throws IOException {

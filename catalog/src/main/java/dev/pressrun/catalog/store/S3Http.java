@@ -21,6 +21,7 @@ final class S3Http {
     private static final int ATTEMPTS = 3;
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long FIRST_PAUSE_WHEN_THROTTLED_MILLIS = 1000;
+    private static final long LONGEST_PAUSE_MILLIS = 2000;
     private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(4);
 
     /** Where the bucket is if it is in this region; empty if it must not be looked for there. */
@@ -41,11 +42,13 @@ final class S3Http {
     private final Connections connections;
     private final Signatory signatory;
     private final Regions regions;
+    private final Duration retryFor;
     private final S3Signer signer = new S3Signer();
     private volatile S3Target target;
     private volatile Duration clockError = Duration.ZERO;
 
-    S3Http(S3Target target, Regions regions, Connections connections, Signatory signatory) {
+    S3Http(S3Target target, Regions regions, Connections connections, Signatory signatory, Duration retryFor) {
+        this.retryFor = retryFor;
         this.target = target;
         this.regions = regions;
         this.connections = connections;
@@ -54,6 +57,7 @@ final class S3Http {
 
     /** Fails with a {@link StoreException} for a refusal of our own, an {@link S3Rejection}, or the network's error. */
     <T> T send(Request request, Reader<T> reader) throws IOException {
+        long start = System.nanoTime();
         for (int attempt = 1; ; attempt++) {
             S3Target to = target;
             Duration error = clockError;
@@ -62,17 +66,19 @@ final class S3Http {
                 return exchange(request, to, error, reader);
             } catch (S3Rejection rejection) {
                 boolean corrected = !to.equals(target) || !error.equals(clockError);
-                if (attempt == ATTEMPTS || !(corrected || rejection.mayPass())) {
+                boolean waitsItOut = rejection.mayPass() && System.nanoTime() - start < retryFor.toNanos();
+                if (!waitsItOut && (attempt >= ATTEMPTS || !(corrected || rejection.mayPass()))) {
                     throw rejection;
                 }
                 pause = rejection.isThrottling() ? FIRST_PAUSE_WHEN_THROTTLED_MILLIS : pause;
             } catch (IOException e) {
-                if (attempt == ATTEMPTS || e instanceof StoreException) {
+                if (attempt >= ATTEMPTS || e instanceof StoreException) {
                     throw e;
                 }
             }
             try {
-                Thread.sleep(ThreadLocalRandom.current().nextLong(pause << (attempt - 1)));
+                Thread.sleep(ThreadLocalRandom.current()
+                        .nextLong(Math.min(LONGEST_PAUSE_MILLIS, pause << Math.min(attempt - 1, 10))));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
                 throw new InterruptedIOException();
@@ -114,7 +120,7 @@ final class S3Http {
             if (status / 100 == 2 || status == 304) {
                 return reader.read(connection);
             }
-            S3Rejection rejection = S3Rejection.read(connection);
+            S3Rejection rejection = S3Rejection.read(connection, connections.silence());
             learnFrom(rejection, connection, to, error);
             throw rejection;
         } catch (S3Rejection e) {

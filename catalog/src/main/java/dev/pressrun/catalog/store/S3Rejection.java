@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,10 +32,13 @@ final class S3Rejection extends IOException {
         this.region = region != null && REGION.matcher(region).matches() ? region : null;
     }
 
-    static S3Rejection read(HttpURLConnection answer) throws IOException {
+    static S3Rejection read(HttpURLConnection answer, Duration timeout) throws IOException {
         int status = answer.getResponseCode();
         try (InputStream body = status < 400 ? answer.getInputStream() : answer.getErrorStream()) {
-            Matcher code = CODE.matcher(body == null ? "" : new String(body.readNBytes(BODY_LIMIT), ISO_8859_1));
+            Matcher code = CODE.matcher(
+                    body == null
+                            ? ""
+                            : new String(new MinimumRateStream(body, timeout).readNBytes(BODY_LIMIT), ISO_8859_1));
             return new S3Rejection(
                     status, code.find() ? code.group(1) : "", answer.getHeaderField("x-amz-bucket-region"));
         }

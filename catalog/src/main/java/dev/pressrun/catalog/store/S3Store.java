@@ -45,7 +45,7 @@ public final class S3Store implements Store {
         S3Target target = S3Target.of(location, address.bucket(), S3Target.region(location));
         connections = new Connections(access, target.scheme().equals("https"));
         signatory = new Signatory(access.credentials());
-        http = new S3Http(target, this::targetIn, connections, signatory);
+        http = new S3Http(target, this::targetIn, connections, signatory, access.retryFor());
     }
 
     private Optional<S3Target> targetIn(String region) throws StoreException {
@@ -63,7 +63,7 @@ public final class S3Store implements Store {
     public Fetch fetch(RelativePath key, int maxBytes, @Nullable String unlessVersion) throws StoreException {
         try {
             return http.send(get(key, pin("if-none-match", unlessVersion)), answer -> {
-                try (InputStream body = answer.getInputStream()) {
+                try (InputStream body = connections.body(answer)) {
                     if (answer.getResponseCode() == 304) {
                         return new Fetch.Unchanged();
                     }
@@ -147,7 +147,7 @@ public final class S3Store implements Store {
                 String version = pinned(key, version(answer), ifVersion);
                 long size = seek(answer, offset);
                 long left = Math.clamp(size - offset, 0, length);
-                return new Range(new Slice(answer.getInputStream(), left, e -> readFailure(key, e)), size, version);
+                return new Range(new Slice(connections.body(answer), left, e -> readFailure(key, e)), size, version);
             });
         } catch (IOException e) {
             if (status(e) == 416) {
@@ -158,11 +158,11 @@ public final class S3Store implements Store {
     }
 
     /** Moves to {@code offset}, also when the store ignored the range, and returns the object's size. */
-    private static long seek(HttpURLConnection answer, long offset) throws IOException {
+    private long seek(HttpURLConnection answer, long offset) throws IOException {
         String range = answer.getHeaderField("Content-Range");
         if (range == null) {
             long length = length(answer);
-            answer.getInputStream().skipNBytes(Math.min(offset, length));
+            connections.body(answer).skipNBytes(Math.min(offset, length));
             return length;
         }
         Matcher parts = CONTENT_RANGE.matcher(range);
@@ -216,7 +216,7 @@ public final class S3Store implements Store {
     boolean lists(RelativePath key) throws StoreException {
         try {
             return http
-                    .send(listing(Map.of("prefix", address.key(key), "max-keys", "1")), S3Store::page)
+                    .send(listing(Map.of("prefix", address.key(key), "max-keys", "1")), this::page)
                     .objects()
                     .stream()
                     .anyMatch(object -> object.key().equals(address.key(key)));
@@ -241,7 +241,7 @@ public final class S3Store implements Store {
         var query = new HashMap<>(what);
         try {
             while (true) {
-                S3Page page = http.send(listing(query), S3Store::page);
+                S3Page page = http.send(listing(query), this::page);
                 visitor.accept(page);
                 if (page.next() == null) {
                     return;
@@ -262,8 +262,8 @@ public final class S3Store implements Store {
         return new Request("GET", "", query, Map.of());
     }
 
-    private static S3Page page(HttpURLConnection answer) throws IOException {
-        try (InputStream body = answer.getInputStream()) {
+    private S3Page page(HttpURLConnection answer) throws IOException {
+        try (InputStream body = connections.body(answer)) {
             return S3Page.read(body);
         }
     }

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param credentials asked before every request, so that rotation needs no restart; null for the SDK's default chain
  * @param caBundle PEM certificates to trust beside the system's; null for those that {@code AWS_CA_BUNDLE} names
  * @param timeout how long the store may stay silent, before an answer or in the middle of one
+ * @param retryFor how long a read is tried again, beyond its three attempts, while the store says that it is busy
  */
 public record StoreAccess(
-        @Nullable Source credentials, @Nullable String caBundle, Duration timeout) {
+        @Nullable Source credentials, @Nullable String caBundle, Duration timeout, Duration retryFor) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
 
     /** Gives the credentials of the moment, or fails as {@code DENIED} with the reason. */
@@ -44,11 +45,11 @@ public record StoreAccess(
 
     /** The AWS variables, profile, workload identity or instance role, whichever answers first. */
     public static StoreAccess defaultChain() {
-        return new StoreAccess(null, null, DEFAULT_TIMEOUT);
+        return new StoreAccess(null, null, DEFAULT_TIMEOUT, Duration.ZERO);
     }
 
     public static StoreAccess of(Source credentials) {
-        return new StoreAccess(credentials, null, DEFAULT_TIMEOUT);
+        return new StoreAccess(credentials, null, DEFAULT_TIMEOUT, Duration.ZERO);
     }
 
     public static StoreAccess of(String accessKeyId, String secretAccessKey) {
@@ -73,7 +74,7 @@ public record StoreAccess(
     }
 
     public StoreAccess withCaBundle(@Nullable String pem) {
-        return new StoreAccess(credentials, pem, timeout);
+        return new StoreAccess(credentials, pem, timeout, retryFor);
     }
 
     public StoreAccess withCaBundleFile(@Nullable Path file) throws StoreException {
@@ -81,7 +82,11 @@ public record StoreAccess(
     }
 
     public StoreAccess withTimeout(Duration silence) {
-        return new StoreAccess(credentials, caBundle, silence);
+        return new StoreAccess(credentials, caBundle, silence, retryFor);
+    }
+
+    public StoreAccess withRetryFor(Duration time) {
+        return new StoreAccess(credentials, caBundle, timeout, time);
     }
 
     private static String required(Path directory, String name) throws StoreException {

@@ -15,6 +15,7 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +123,8 @@ class S3AnswersTest {
                 S3Target.of(location, "bucket", "us-east-1"),
                 region -> Optional.of(S3Target.of(location, "bucket", region)),
                 new Connections(ACCESS, false),
-                new Signatory(ACCESS.credentials()));
+                new Signatory(ACCESS.credentials()),
+                Duration.ZERO);
 
         for (int i = 0; i < 2; i++) {
             http.send(new S3Http.Request("HEAD", "key", Map.of(), Map.of()), HttpURLConnection::getResponseCode);

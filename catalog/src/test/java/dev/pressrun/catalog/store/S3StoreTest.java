@@ -82,6 +82,33 @@ class S3StoreTest extends S3Contract {
     }
 
     @Test
+    void bodyThatTricklesIsAnErrorThoughNoSingleReadTimesOut() {
+        put(KEY.value(), new byte[100_000]);
+        proxy.inject(_ -> true, new Fault.Trickle(Duration.ofMillis(20)));
+        StoreAccess impatient = ACCESS.withTimeout(Duration.ofMillis(500));
+
+        fails(
+                        Kind.UNREACHABLE,
+                        () -> store(impatient)
+                                .open(KEY, 0, 100_000, null)
+                                .body()
+                                .readAllBytes())
+                .hasMessageContaining("did not answer in time");
+        fails(Kind.UNREACHABLE, () -> store(impatient).read(KEY, 100_000))
+                .hasMessageContaining("did not answer in time");
+    }
+
+    @Test
+    void busyStoreIsWaitedOutOnlyWhereThatIsAskedFor() throws IOException {
+        put(KEY.value(), BYTES);
+        proxy.inject(_ -> true, new Fault.Status(503, "ServiceUnavailable"), 8);
+
+        fails(Kind.UNREACHABLE, () -> store().read(KEY, 10));
+        assertThat(store(ACCESS.withRetryFor(Duration.ofMinutes(5))).read(KEY, 10))
+                .hasValue(BYTES);
+    }
+
+    @Test
     void storeThatIgnoresRangeStillGivesTheRange() throws IOException {
         put(KEY.value(), BYTES);
         proxy.inject(_ -> true, new Fault.IgnoreRange());

@@ -15,6 +15,9 @@ public sealed interface Fault {
     /** Sends this much of the body, then nothing more until the client hangs up. */
     record Stall(long afterBytes) implements Fault {}
 
+    /** Sends the body one byte at a time, with this pause before each. */
+    record Trickle(Duration pause) implements Fault {}
+
     /** Sends this much of the body, then closes the connection. */
     record Truncate(long afterBytes) implements Fault {}
 

@@ -17,6 +17,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One client connection of a {@link FaultProxy}. Each request gets a connection of its own to MinIO. */
@@ -104,12 +105,17 @@ final class Relay {
         };
         long sent = 0;
         while (sent < limit) {
-            int count = body.read(buffer, 0, (int) Math.min(buffer.length, limit - sent));
+            int count = body.read(buffer, 0, (int)
+                    Math.min(fault instanceof Fault.Trickle ? 1 : buffer.length, limit - sent));
             if (count < 0) {
                 return false;
             }
             if (sent == 0 && fault instanceof Fault.FlipBit) {
                 buffer[0] ^= 1;
+            }
+            if (fault instanceof Fault.Trickle(Duration pause)) {
+                out.flush();
+                LockSupport.parkNanos(pause.toNanos());
             }
             request.sent(count);
             out.write(buffer, 0, count);
