@@ -86,7 +86,8 @@ class OtherManagersTest {
         undo(site, revision, second);
         site.awaitEvent("Restored", "the assignment");
         PodTemplateSpec injected = site.template(api);
-        site.kubectl("replace", "-f", site.file(api.alone()));
+        // It fails as a conflict if the Deployment's controller writes the status at that moment.
+        await("kubectl replace", () -> site.kubectl("replace", "-f", site.file(api.alone())));
         site.awaitEvent("Restored", "the sidecar");
         assertThat(site.template(api)).isEqualTo(injected);
         site.kubectl("rollout", "status", api.path());
