@@ -13,6 +13,7 @@ import dev.pressrun.suites.harness.Nodes;
 import dev.pressrun.suites.harness.Operator;
 import dev.pressrun.suites.harness.Site;
 import dev.pressrun.testkit.Fault;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -75,14 +76,16 @@ class ControlPlaneFaultsTest {
             drill.awaitRequest(request -> request.isGet(second.key("metadata.duckdb")));
 
             Nodes.restartApiServer();
-            String node = drill.fleet.pods().getFirst().getSpec().getNodeName();
+            Pod drained = drill.fleet.pods().getFirst();
+            String node = drained.getSpec().getNodeName();
             try {
                 site.kubectl("drain", node, "--pod-selector=app=api", "--delete-emptydir-data", "--ignore-daemonsets");
                 pull.countDown();
                 drill.assertConvergesOn(second);
-                assertThat(drill.fleet.pods())
+                // Its successor may be on the same node: the scheduler can still be reconnecting, and miss the cordon.
+                assertThat(drill.fleet.podUids())
                         .hasSize(2)
-                        .noneMatch(pod -> pod.getSpec().getNodeName().equals(node));
+                        .doesNotContain(drained.getMetadata().getUid());
             } finally {
                 site.kubectl("uncordon", node);
             }
