@@ -9,7 +9,6 @@ import dev.pressrun.catalog.id.ProductId;
 import dev.pressrun.catalog.prune.Prune;
 import dev.pressrun.catalog.prune.PruneLog;
 import dev.pressrun.catalog.prune.PrunePolicy;
-import dev.pressrun.catalog.store.WritableStore;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -35,9 +34,6 @@ import picocli.CommandLine.Spec;
         description = "Delete the files that no edition needs. A dry run unless --delete is given.",
         footer = "%nLong lists of arguments can go in a file, named as @FILE.")
 final class PruneCommand implements Callable<Integer> {
-    /** A page of a large listing, or a batch of deletes, can keep a store silent for a long time. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-
     @Parameters(paramLabel = "CATALOG", description = S3Options.CATALOG)
     String catalog;
 
@@ -122,7 +118,7 @@ final class PruneCommand implements Callable<Integer> {
             throw new Refusal("nothing was deleted: the run had to start by " + startBy
                     + ", and its list of editions to keep may be out of date; start a new one");
         }
-        try (var store = WritableStore.open(s3.location(catalog), s3.access().withTimeout(PATIENCE));
+        try (var store = s3.openWritable(s3.location(catalog));
                 Writer file =
                         logFile == null ? Writer.nullWriter() : Files.newBufferedWriter(logFile, CREATE, APPEND)) {
             boolean toStandardError = logFile == null && (output.isJson() || !output.isTerminal());

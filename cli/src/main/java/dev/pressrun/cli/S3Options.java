@@ -22,7 +22,7 @@ public final class S3Options {
     /** The description of a {@code CATALOG} parameter. */
     public static final String CATALOG = "A directory, or s3://bucket/prefix.";
 
-    /** A store may think for a long time before it confirms a large object. */
+    /** A large object, a page of a large listing or a batch of deletes can keep a store silent for a long time. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     @Option(
@@ -78,6 +78,10 @@ public final class S3Options {
                             + Printable.of(destination.replaceFirst("^/+", "")) + ", or leave them out");
         }
         Nesting.refuse(location, access());
+        return openWritable(location);
+    }
+
+    WritableStore openWritable(CatalogLocation location) throws IOException {
         return WritableStore.open(location, access().withTimeout(PATIENCE));
     }
 

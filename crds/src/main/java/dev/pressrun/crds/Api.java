@@ -6,6 +6,9 @@ public final class Api {
     public static final String VERSION = "v1alpha1";
     public static final String FIELD_MANAGER = "pressrun";
 
+    /** The Lease that the leading operator holds. */
+    public static final String LEASE = "pressrun";
+
     /** The volume by which a workload opts in. */
     public static final String EDITIONS_VOLUME = "editions";
 

@@ -1,5 +1,6 @@
 package dev.pressrun.operator;
 
+import dev.pressrun.crds.Api;
 import dev.pressrun.operator.metrics.Metrics;
 import dev.pressrun.operator.prune.PruneScheduler;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
@@ -28,7 +29,7 @@ final class Startup {
             prunes.start();
             metrics.start();
         };
-        return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("pressrun")
+        return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(Api.LEASE)
                 .withLeaderCallbacks(new LeaderCallbacks(lead, () -> {}, _ -> {}))
                 .build();
     }

@@ -1,6 +1,7 @@
 package dev.pressrun.cli.cluster;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pressrun.crds.Api;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
 import java.time.Duration;
@@ -19,7 +20,6 @@ enum OperatorState {
     @JsonProperty("Unknown")
     UNKNOWN;
 
-    private static final String LEASE = "pressrun";
     private static final String USUAL_NAMESPACE = "pressrun-system";
 
     /** The Lease has the time of the operator's clock, which may be behind this machine's. */
@@ -29,11 +29,11 @@ enum OperatorState {
     static OperatorState read(Cluster cluster) {
         var leases = cluster.client().leases();
         return Cluster.ifAllowed(() -> leases.inAnyNamespace()
-                        .withField("metadata.name", LEASE)
+                        .withField("metadata.name", Api.LEASE)
                         .list()
                         .getItems())
                 .or(() -> Cluster.ifAllowed(() -> leases.inNamespace(USUAL_NAMESPACE)
-                                .withName(LEASE)
+                                .withName(Api.LEASE)
                                 .get())
                         .map(List::of))
                 .map(found -> of(found, Instant.now()))

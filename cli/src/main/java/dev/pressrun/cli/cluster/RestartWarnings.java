@@ -1,11 +1,14 @@
 package dev.pressrun.cli.cluster;
 
+import dev.pressrun.catalog.assignment.ServingPolicy;
+import dev.pressrun.catalog.id.Durations;
 import dev.pressrun.catalog.id.EditionId;
 import dev.pressrun.crds.Product;
 import dev.pressrun.crds.ProductStatus;
 import dev.pressrun.crds.RolloutSpec;
 import dev.pressrun.crds.WorkloadRef;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +16,8 @@ import java.util.function.Function;
 
 /** What {@code pause} and {@code block} cannot do cleanly under the Restart strategy. */
 final class RestartWarnings {
-    private static final String DEFAULT_TAKEDOWN_DEADLINE = "5m";
+    private static final String DEFAULT_TAKEDOWN_DEADLINE =
+            Durations.format(Duration.ofSeconds(ServingPolicy.DEFAULT.takedownSeconds()));
 
     private RestartWarnings() {}
 

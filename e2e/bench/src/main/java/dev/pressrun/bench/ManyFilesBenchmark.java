@@ -12,10 +12,6 @@ import dev.pressrun.producer.EditionSpec;
 import dev.pressrun.producer.SampleCatalog;
 import dev.pressrun.producer.SealedEdition;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -33,7 +29,6 @@ import java.util.stream.Stream;
  * pull from a directory, a restart, and a release of every product.
  */
 final class ManyFilesBenchmark implements Benchmark {
-    private static final int LIMIT_MIB = 256;
     private static final int FILES = 2000;
     /** How many of them a release replaces. */
     private static final int REPLACED = 20;
@@ -42,7 +37,7 @@ final class ManyFilesBenchmark implements Benchmark {
 
     @Override
     public List<Result> run(Bench bench) throws IOException, InterruptedException {
-        try (MemoryCgroup cgroup = MemoryCgroup.create((long) LIMIT_MIB << 20)) {
+        try (MemoryCgroup cgroup = MemoryCgroup.create((long) AgentProcess.LIMIT_MIB << 20)) {
             var catalog = SampleCatalog.at(bench.scratch().resolve("catalog"));
             int products = bench.scaled(200);
             String first = release(catalog, products, 0);
@@ -98,56 +93,40 @@ final class ManyFilesBenchmark implements Benchmark {
         return Assignments.encode(Assignment.of(location, entries, Map.of(), false, 0, null));
     }
 
-    private static final class Agent implements AutoCloseable {
-        private final MemoryCgroup cgroup;
-        private final Path assignment;
-        private final Path log;
-        private final int port;
-        private final Process process;
-
+    private record Agent(AgentProcess running, MemoryCgroup cgroup) implements AutoCloseable {
         Agent(Bench bench, MemoryCgroup cgroup) throws IOException {
-            this.cgroup = cgroup;
-            assignment = bench.scratch().resolve("assignment");
-            log = bench.scratch().resolve("agent.log");
-            try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                port = free.getLocalPort();
-            }
-            var command = new ProcessBuilder(cgroup.around(List.of(
-                            bench.pressrun().toString(),
-                            "agent",
-                            "--volume=" + bench.scratch().resolve("volume"),
-                            "--assignment=" + assignment,
-                            "--bind=127.0.0.1",
-                            "--port=" + port)))
-                    .redirectErrorStream(true)
-                    .redirectOutput(log.toFile());
-            // Outside a container the JVM may not find the limit by itself.
-            command.environment()
-                    .put("PRESSRUN_JAVA_OPTS", "-XX:MaxRAM=" + LIMIT_MIB + "m -Djava.io.tmpdir=" + bench.scratch());
-            process = command.start();
+            this(
+                    AgentProcess.start(
+                            bench,
+                            bench.scratch().resolve("assignment"),
+                            bench.scratch().resolve("volume"),
+                            Map.of(),
+                            cgroup::around),
+                    cgroup);
         }
 
         /** Waits until the agent serves the assignment, and has deleted what that replaced. */
         Result serve(String step, String text, int products) throws IOException, InterruptedException {
-            Path draft = Files.writeString(assignment.resolveSibling("draft"), text);
-            Files.move(draft, assignment, StandardCopyOption.ATOMIC_MOVE);
+            Path draft = Files.writeString(running.assignment().resolveSibling("draft"), text);
+            Files.move(draft, running.assignment(), StandardCopyOption.ATOMIC_MOVE);
             Instant start = Instant.now();
             double peak = 0;
             for (int sample = 0; sample % 10 != 0 || !serves(Assignments.revision(text), products); sample++) {
-                if (process.waitFor(Duration.ofMillis(50)) || Instant.now().isAfter(start.plus(PATIENCE))) {
-                    throw new IOException("the agent did not get through " + step + ": " + Files.readString(log));
+                if (running.process().waitFor(Duration.ofMillis(50))
+                        || Instant.now().isAfter(start.plus(PATIENCE))) {
+                    throw new IOException(
+                            "the agent did not get through " + step + ": " + Files.readString(running.log()));
                 }
                 peak = Math.max(peak, cgroup.anonymousMib());
             }
             long seconds = Duration.between(start, Instant.now()).toSeconds();
             System.out.printf(Locale.ROOT, "  %-18s %4d s, peak %5.1f MiB%n", step, seconds, peak);
-            return new Result("peak with its child, in " + step, peak, LIMIT_MIB, "MiB");
+            return new Result("peak with its child, in " + step, peak, AgentProcess.LIMIT_MIB, "MiB");
         }
 
         private boolean serves(String revision, int products) {
-            try (InputStream body =
-                    URI.create("http://127.0.0.1:" + port + "/status").toURL().openStream()) {
-                Report report = Wire.read(body.readAllBytes(), Report.class);
+            try {
+                Report report = Wire.read(running.get("/status"), Report.class);
                 return revision.equals(report.revision())
                         && report.settled()
                         && report.editions().size() == products
@@ -159,10 +138,7 @@ final class ManyFilesBenchmark implements Benchmark {
 
         @Override
         public void close() {
-            List<ProcessHandle> children = process.children().toList();
-            process.destroy();
-            process.onExit().join();
-            children.forEach(child -> child.onExit().join());
+            running.close();
         }
     }
 }

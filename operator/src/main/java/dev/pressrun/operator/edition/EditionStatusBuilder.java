@@ -11,6 +11,7 @@ import dev.pressrun.operator.decision.StoredDecision;
 import dev.pressrun.operator.product.ProductProgress;
 import dev.pressrun.operator.selection.EditionIntent;
 import dev.pressrun.operator.selection.EditionRef;
+import dev.pressrun.operator.selection.Objections;
 import dev.pressrun.operator.selection.ProductInventory;
 import dev.pressrun.operator.status.Readiness;
 import dev.pressrun.operator.status.StatusReason;
@@ -113,15 +114,11 @@ record EditionStatusBuilder(
                     Reason.OUTRANKED,
                     "Edition " + higher.get().name() + " names a higher id; delete it to serve this one");
         }
-        String edition = "Edition " + intent.edition().shortId();
         return switch (phase) {
             case PENDING, FAILED -> tracked();
-            case WITHDRAWN -> Readiness.not(Reason.EDITION_WITHDRAWN, edition + " is withdrawn");
+            case WITHDRAWN -> Readiness.not(Objections.withdrawn(intent.edition()));
             case BLOCKED ->
-                Readiness.not(
-                        Reason.EDITION_BLOCKED,
-                        edition + " is blocked by Edition "
-                                + blocker().orElseThrow().name());
+                Readiness.not(Objections.blocked(intent.edition(), blocker().orElseThrow()));
             case RETIRED ->
                 Readiness.not(Reason.RETIRED, "The edition is retired in the Inventory; delete this Edition");
             case ROLLING_OUT, SERVING, AVAILABLE, SUPERSEDED ->
@@ -164,9 +161,7 @@ record EditionStatusBuilder(
     private Optional<StatusReason> failure() {
         return recorded()
                 .map(ProductInventory.Recorded::edition)
-                .flatMap(edition -> edition.failureIn(decision.failures())
-                        .map(failure -> new StatusReason(
-                                Reason.EDITION_FAILED, "Edition " + edition + " failed: " + failure.message())));
+                .flatMap(edition -> Objections.failed(edition, decision.failures()));
     }
 
     private Optional<StatusReason> mismatch() {

@@ -54,19 +54,18 @@ public record SelectionInput(
                 .toList();
     }
 
-    public boolean hasSchema(EditionRef edition) {
-        return schema().filter(edition.schemaVersion()::equals).isPresent();
+    private Stream<EditionRef> atSchema(List<EditionRef> editions) {
+        return schema().stream()
+                .flatMap(schema -> editions.stream().filter(edition -> schema.equals(edition.schemaVersion())));
     }
 
     public Optional<EditionRef> live() {
-        return inventory.in(State.LIVE).stream().filter(this::hasSchema).findFirst();
+        return atSchema(inventory.in(State.LIVE)).findFirst();
     }
 
     /** Live or superseded at the Product's schema, and neither blocked nor failed. Highest id first. */
     List<EditionRef> candidates() {
-        return inventory.released().stream()
-                .filter(edition -> hasSchema(edition) && allows(edition))
-                .toList();
+        return atSchema(inventory.released()).filter(this::allows).toList();
     }
 
     /** Whether the edition is neither forbidden nor failed. */
@@ -78,7 +77,7 @@ public record SelectionInput(
     public Optional<StatusReason> objection(EditionRef edition) {
         EditionId id = edition.id();
         if (inventory.isWithdrawn(id)) {
-            return Optional.of(new StatusReason(Reason.EDITION_WITHDRAWN, "Edition " + edition + " is withdrawn"));
+            return Optional.of(Objections.withdrawn(id));
         }
         if (forbidden.contains(id) && inventory.isRetired(id)) {
             return Optional.of(new StatusReason(
@@ -88,16 +87,9 @@ public record SelectionInput(
             return Optional.of(new StatusReason(
                     Reason.NO_LIVE_EDITION, "The edition that was served is no longer released in the Inventory"));
         }
-        return blocker(id)
-                .map(block -> new StatusReason(
-                        Reason.EDITION_BLOCKED, "Edition " + edition + " is blocked by Edition " + block.name()))
-                .or(() -> edition.failureIn(failures)
-                        .map(failure -> new StatusReason(
-                                Reason.EDITION_FAILED, "Edition " + edition + " failed: " + failure.message())));
-    }
-
-    public Optional<EditionIntent> blocker(EditionId id) {
-        return EditionIntent.blocker(intents, id);
+        return EditionIntent.blocker(intents, id)
+                .map(block -> Objections.blocked(id, block))
+                .or(() -> Objections.failed(edition, failures));
     }
 
     /**
